@@ -1,0 +1,27 @@
+package org.csprop.cli;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of {@code csprop.jar}. */
+@Command(
+    name = "csprop",
+    description = "Makes and checks proofs for RSA signatures, and splits RSA encryption.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    subcommands = {
+      KeygenCommand.class,
+      PropagateCommand.class,
+      VerifyCommand.class,
+      EncryptCommand.class,
+      CompleteCommand.class
+    },
+    footer = "%nExample:%n  java -jar csprop.jar keygen --out key.pem")
+public final class CspropMain {
+  CspropMain() {}
+
+  /** Runs one command and exits with its code. */
+  public static void main(String[] args) {
+    System.exit(Commands.of(new CspropMain()).execute(args));
+  }
+}

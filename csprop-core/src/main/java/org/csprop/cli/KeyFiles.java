@@ -1,0 +1,145 @@
+package org.csprop.cli;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.bouncycastle.asn1.ASN1Encodable;
+import org.bouncycastle.asn1.ASN1Integer;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.ASN1OctetString;
+import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.pkcs.RSAPrivateKey;
+import org.bouncycastle.asn1.pkcs.RSAPublicKey;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.Certificate;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemReader;
+import org.bouncycastle.util.io.pem.PemWriter;
+import org.csprop.ops.InputFile;
+
+/** Finds the RSA public key in a public key, private key or certificate, as PEM or DER. */
+final class KeyFiles {
+  static final int MAX_BYTES = 1 << 20;
+
+  private static final String ENCRYPTED =
+      "is encrypted; extract the public key with: openssl pkey -pubout";
+  private static final String NOT_RSA = "holds a key that is not RSA; only RSA is propagated";
+
+  private KeyFiles() {}
+
+  /** Reads the first key or certificate in the file. */
+  static RSAPublicKey read(Path file) throws IOException {
+    byte[] bytes = InputFile.bytes(file, MAX_BYTES);
+    try {
+      String text = InputFile.decode(bytes);
+      return fromDer(isPem(text) ? fromPem(text) : bytes);
+    } catch (Unusable e) {
+      throw new IOException(file + " " + e.getMessage(), e);
+    } catch (IOException | RuntimeException e) {
+      // The ASN.1 classes report malformed input with many kinds of unchecked exception.
+      throw new IOException(
+          file + " is not a public key, private key or certificate in PEM or DER, or is damaged",
+          e);
+    }
+  }
+
+  /** Tells whether these bytes are PEM or a DER sequence, as keys of any kind are. */
+  static boolean looksLikeKey(byte[] bytes) {
+    try {
+      return isPem(InputFile.decode(bytes)) || ASN1Sequence.getInstance(bytes).size() > 1;
+    } catch (RuntimeException e) {
+      return false;
+    }
+  }
+
+  static byte[] toPem(String type, byte[] der) throws IOException {
+    StringWriter text = new StringWriter();
+    try (PemWriter writer = new PemWriter(text)) {
+      writer.writeObject(new PemObject(type, der));
+    }
+    return text.toString().getBytes(US_ASCII);
+  }
+
+  private static boolean isPem(String text) {
+    return text.toUpperCase(Locale.ROOT).contains("-----BEGIN ");
+  }
+
+  private static byte[] fromPem(String text) throws IOException, Unusable {
+    String tidy =
+        text.lines()
+            .map(String::strip)
+            .filter(line -> !line.startsWith("#"))
+            .map(line -> line.startsWith("-----") ? line.toUpperCase(Locale.ROOT) : line)
+            .collect(Collectors.joining("\n"));
+    try (PemReader reader = new PemReader(new StringReader(tidy))) {
+      PemObject block = reader.readPemObject();
+      if (block == null) {
+        throw new IOException("no PEM block");
+      }
+      if (!block.getHeaders().isEmpty()) {
+        throw new Unusable(ENCRYPTED);
+      }
+      if (block.getType().matches("(EC|DSA) .*")) {
+        throw new Unusable(NOT_RSA);
+      }
+      return block.getContent();
+    }
+  }
+
+  /** Tells the formats apart by their first two fields. */
+  private static RSAPublicKey fromDer(byte[] der) throws IOException, Unusable {
+    ASN1Sequence top = ASN1Sequence.getInstance(der);
+    ASN1Encodable first = top.getObjectAt(0);
+    ASN1Encodable second = top.getObjectAt(1);
+    if (first instanceof ASN1Integer) {
+      if (second instanceof ASN1Integer) {
+        return top.size() == 2 ? RSAPublicKey.getInstance(top) : publicPart(top);
+      }
+      if (second instanceof ASN1OctetString) {
+        throw new Unusable(NOT_RSA);
+      }
+      PrivateKeyInfo info = PrivateKeyInfo.getInstance(top);
+      checkRsa(info.getPrivateKeyAlgorithm());
+      return publicPart(info.parsePrivateKey());
+    }
+    if (second instanceof ASN1OctetString) {
+      throw new Unusable(ENCRYPTED);
+    }
+    SubjectPublicKeyInfo info =
+        top.size() == 2
+            ? SubjectPublicKeyInfo.getInstance(top)
+            : Certificate.getInstance(top).getSubjectPublicKeyInfo();
+    checkRsa(info.getAlgorithm());
+    return RSAPublicKey.getInstance(info.parsePublicKey());
+  }
+
+  private static RSAPublicKey publicPart(ASN1Encodable privateKey) {
+    RSAPrivateKey key = RSAPrivateKey.getInstance(privateKey);
+    return new RSAPublicKey(key.getModulus(), key.getPublicExponent());
+  }
+
+  private static void checkRsa(AlgorithmIdentifier algorithm) throws Unusable {
+    ASN1ObjectIdentifier id = algorithm.getAlgorithm();
+    if (!id.equals(PKCSObjectIdentifiers.rsaEncryption)
+        && !id.equals(PKCSObjectIdentifiers.id_RSASSA_PSS)) {
+      throw new Unusable(NOT_RSA);
+    }
+  }
+
+  /** A well-formed file that holds no usable key. */
+  private static final class Unusable extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    Unusable(String reason) {
+      super(reason);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package org.csprop.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.SecureRandom;
+import java.util.concurrent.Callable;
+import org.csprop.ops.OutputFile;
+import org.csprop.rsa.SignaturePropagation;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "keygen",
+    description = "Makes an ordinary RSA key whose exponent has a small factor.",
+    footer = "%nExample:%n  java -jar csprop.jar keygen --out key.pem --public-out pub.pem")
+final class KeygenCommand implements Callable<Integer> {
+  @Mixin NewKeyOptions newKey;
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "FILE",
+      description = "The private key: PKCS#8 PEM, mode 0600. Never overwritten.")
+  Path out;
+
+  @Option(names = "--public-out", paramLabel = "FILE", description = "Also write the public key.")
+  @Nullable Path publicOut;
+
+  @Option(
+      names = "--allow-weak-key",
+      description = "Allow 512 to 2047 bits. For measurements only.")
+  boolean allowWeak;
+
+  @Override
+  public Integer call() throws IOException {
+    OutputFile.checkAbsent(out);
+    if (publicOut != null) {
+      OutputFile.checkAbsent(publicOut);
+    }
+    SecureRandom random = new SecureRandom();
+    KeyPair pair =
+        allowWeak
+            ? SignaturePropagation.weakKeyGen(newKey.bits(), newKey.exponent(), random)
+            : SignaturePropagation.keyGen(newKey.bits(), newKey.exponent(), random);
+    OutputFile.createSecret(out, KeyFiles.toPem("PRIVATE KEY", pair.getPrivate().getEncoded()));
+    if (publicOut != null) {
+      OutputFile.create(publicOut, KeyFiles.toPem("PUBLIC KEY", pair.getPublic().getEncoded()));
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,17 @@
+package org.csprop.cli;
+
+import picocli.CommandLine.Option;
+
+/** The {@code --min-exponent} option, for every command that makes or checks a proof. */
+public final class MinExponentOption {
+  @Option(
+      names = "--min-exponent",
+      paramLabel = "N",
+      description = "The least e_low (default: ${DEFAULT-VALUE}).")
+  private long value = 3;
+
+  /** Returns the least e_low. */
+  public long value() {
+    return value;
+  }
+}

@@ -1,0 +1,70 @@
+package org.csprop.ops;
+
+import java.math.BigInteger;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.bouncycastle.util.IPAddress;
+
+/** The networks that a server serves. Immutable. */
+public final class AllowList {
+  private final List<Network> networks;
+
+  private AllowList(List<Network> networks) {
+    this.networks = networks;
+  }
+
+  /**
+   * Reads networks like {@code 192.168.1.0/24}, {@code fd00::/8} or one bare address. The list
+   * holds exactly those; with none, it holds loopback.
+   *
+   * @throws IllegalArgumentException with the cause, if one is malformed
+   */
+  public static AllowList of(List<String> cidrs) {
+    List<String> texts = cidrs.isEmpty() ? List.of("127.0.0.0/8", "::1") : cidrs;
+    return new AllowList(texts.stream().map(Network::new).collect(Collectors.toUnmodifiableList()));
+  }
+
+  /** Tells whether the address is in one of the networks. */
+  public boolean allows(InetAddress address) {
+    byte[] bytes = address.getAddress();
+    return networks.stream().anyMatch(network -> network.contains(bytes));
+  }
+
+  private static final class Network {
+    private final int length;
+    private final int hostBits;
+    private final BigInteger prefix;
+
+    Network(String cidr) {
+      String[] parts = cidr.strip().split("/", 2);
+      byte[] address = literal(parts[0], cidr);
+      length = address.length;
+      int bits = 8 * length;
+      String size = parts.length == 2 ? parts[1] : String.valueOf(bits);
+      if (!size.matches("[0-9]{1,3}") || Integer.parseInt(size) > bits) {
+        throw new IllegalArgumentException("the prefix of '" + cidr + "' must be 0 to " + bits);
+      }
+      hostBits = bits - Integer.parseInt(size);
+      prefix = new BigInteger(1, address).shiftRight(hostBits);
+    }
+
+    boolean contains(byte[] address) {
+      return address.length == length
+          && new BigInteger(1, address).shiftRight(hostBits).equals(prefix);
+    }
+
+    private static byte[] literal(String text, String cidr) {
+      String problem = "'" + cidr + "' is not a network; write it like 192.168.1.0/24 or fd00::/8";
+      if (!IPAddress.isValid(text)) {
+        throw new IllegalArgumentException(problem);
+      }
+      try {
+        return InetAddress.getByName(text).getAddress();
+      } catch (UnknownHostException e) {
+        throw new IllegalArgumentException(problem, e);
+      }
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package org.csprop.rsa;
+
+import java.math.BigInteger;
+import java.security.SecureRandom;
+import java.security.interfaces.RSAPrivateCrtKey;
+import javax.crypto.BadPaddingException;
+import org.bouncycastle.crypto.InvalidCipherTextException;
+import org.bouncycastle.crypto.encodings.OAEPEncoding;
+import org.bouncycastle.crypto.params.ParametersWithRandom;
+
+/**
+ * The paper's ciphertext algorithms (section 3.2.2), for any odd exponent: Enc, Dec, Prop and
+ * DecProp. KeyGen is {@link SignaturePropagation#keyGen}.
+ *
+ * <p>The padding is OAEP, with SHA-256 for the hash and MGF1. It is drawn afresh in every call and
+ * never exposed, because one padded block under two different e_low reveals the message.
+ */
+public final class CiphertextPropagation {
+  private static final int OAEP_OVERHEAD = 2 * Hash.SHA256.length + 2;
+
+  private CiphertextPropagation() {}
+
+  /** Returns the most bytes that one ciphertext holds: 190 for RSA-2048. */
+  public static int maxMessageLength(RsaKey key) {
+    return Math.max(0, key.length() - OAEP_OVERHEAD);
+  }
+
+  /** Enc, at the device: returns C′ = pad(M)^e_low mod N. */
+  public static BigInteger enc(
+      RsaKey key, BigInteger lowExponent, byte[] message, SecureRandom random) {
+    key.checkLowExponent(lowExponent);
+    if (message.length > key.length() - OAEP_OVERHEAD) {
+      throw new IllegalArgumentException(
+          String.format(
+              "the message has %d bytes, but OAEP under a %d-bit key holds at most %d",
+              message.length, key.bits(), maxMessageLength(key)));
+    }
+    OAEPEncoding oaep = BouncyCastle.oaep();
+    oaep.init(
+        true, new ParametersWithRandom(BouncyCastle.publicKey(key.modulus(), lowExponent), random));
+    try {
+      return new BigInteger(1, oaep.processBlock(message, 0, message.length));
+    } catch (InvalidCipherTextException e) {
+      throw new IllegalStateException("OAEP refused a message that fits", e);
+    }
+  }
+
+  /** Dec, at an origin that gets C′ with no gateway between: recovers M from C′^(d·e/e_low). */
+  public static byte[] dec(RSAPrivateCrtKey key, BigInteger lowExponent, BigInteger partial)
+      throws BadPaddingException {
+    RsaKey publicKey = publicPart(key, partial);
+    return decProp(key, prop(publicKey, lowExponent, partial));
+  }
+
+  /** Prop, at the gateway: returns the ordinary RSA-OAEP ciphertext C = C′^(e/e_low) mod N. */
+  public static BigInteger prop(RsaKey key, BigInteger lowExponent, BigInteger partial) {
+    return SignaturePropagation.prop(key, lowExponent, partial);
+  }
+
+  /** DecProp, at the origin: ordinary RSA-OAEP decryption of C. */
+  public static byte[] decProp(RSAPrivateCrtKey key, BigInteger ciphertext)
+      throws BadPaddingException {
+    byte[] bytes = publicPart(key, ciphertext).toBytes(ciphertext);
+    OAEPEncoding oaep = BouncyCastle.oaep();
+    oaep.init(false, BouncyCastle.privateKey(key));
+    try {
+      return oaep.processBlock(bytes, 0, bytes.length);
+    } catch (InvalidCipherTextException | IllegalArgumentException e) {
+      // No cause: telling OAEP's failures apart would give an attacker a padding oracle.
+      throw new BadPaddingException("decryption failed");
+    }
+  }
+
+  private static RsaKey publicPart(RSAPrivateCrtKey key, BigInteger ciphertext)
+      throws BadPaddingException {
+    RsaKey publicKey = RsaKey.ofWeak(key.getModulus(), key.getPublicExponent());
+    if (!publicKey.exceeds(ciphertext)) {
+      throw new BadPaddingException("the ciphertext is not in 0 to N-1");
+    }
+    return publicKey;
+  }
+}

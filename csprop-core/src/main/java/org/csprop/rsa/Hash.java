@@ -1,0 +1,47 @@
+package org.csprop.rsa;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** The hashes that a signature may use. */
+public enum Hash {
+  /** Open to collisions, and here because DNSSEC zones still sign with it. */
+  SHA1("SHA-1", 20, "1.3.14.3.2.26"),
+  SHA224("SHA-224", 28, "2.16.840.1.101.3.4.2.4"),
+  SHA256("SHA-256", 32, "2.16.840.1.101.3.4.2.1"),
+  SHA384("SHA-384", 48, "2.16.840.1.101.3.4.2.2"),
+  SHA512("SHA-512", 64, "2.16.840.1.101.3.4.2.3"),
+  SHA512_224("SHA-512/224", 28, "2.16.840.1.101.3.4.2.5"),
+  SHA512_256("SHA-512/256", 32, "2.16.840.1.101.3.4.2.6");
+
+  private final String jcaName;
+  final int length;
+  final String oid;
+
+  @SuppressWarnings({"ImmutableEnumChecker", "ThreadLocalUsage"}) // One per constant; no state.
+  private final ThreadLocal<MessageDigest> reused = ThreadLocal.withInitial(this::newDigest);
+
+  Hash(String jcaName, int length, String oid) {
+    this.jcaName = jcaName;
+    this.length = length;
+    this.oid = oid;
+  }
+
+  /** Hashes a message. */
+  public byte[] digest(byte[] message) {
+    return reused.get().digest(message);
+  }
+
+  /** Returns a new digest, for a message that arrives in pieces. */
+  public MessageDigest newDigest() {
+    try {
+      return MessageDigest.getInstance(jcaName);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("this Java runtime has no " + jcaName, e);
+    }
+  }
+
+  String jcaName() {
+    return jcaName;
+  }
+}

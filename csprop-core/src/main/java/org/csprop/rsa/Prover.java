@@ -1,0 +1,73 @@
+package org.csprop.rsa;
+
+import java.math.BigInteger;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+
+/** The gateway's half of a signature check. It needs no secret and never sees the message. */
+public final class Prover {
+  private Prover() {}
+
+  /**
+   * Makes the proof that a device asked for. The signature is not judged: a false one gets a proof
+   * that no device accepts.
+   *
+   * @throws ProofException if the signature is not L bytes below N, e has more than 256 bits, or
+   *     the key has no e_low that suits the request
+   */
+  public static Proof prove(RsaKey key, byte[] signature, ProofRequest request)
+      throws ProofException {
+    long lowExponent = lowExponent(key, request);
+    int length = key.length();
+    if (signature.length != length) {
+      throw new ProofException(
+          "the signature has " + signature.length + " bytes, but this key's have " + length);
+    }
+    if (!key.exceeds(signature, 0)) {
+      throw new ProofException("the signature is not below the modulus, so it is not this key's");
+    }
+    BigInteger base =
+        SignaturePropagation.prop(
+            key, BigInteger.valueOf(lowExponent), new BigInteger(1, signature));
+
+    byte[] out =
+        Header.allocate(
+            request.flags, lowExponent, Proof.bodyLength(key, request.flags, lowExponent));
+    Proof proof = Proof.wrap(out);
+    System.arraycopy(key.toBytes(base), 0, out, proof.baseOffset(), length);
+    if (proof.hasQuotients() || proof.hasResult()) {
+      int quotients = proof.quotientsOffset(key);
+      byte[] result =
+          proof.hasQuotients()
+              ? key.barrett().powerWithQuotients(out, proof.baseOffset(), lowExponent, quotients)
+              : key.barrett().power(out, proof.baseOffset(), lowExponent);
+      if (proof.hasResult()) {
+        System.arraycopy(result, 0, out, proof.resultOffset(key), length);
+      }
+    }
+    return proof;
+  }
+
+  /** Returns the size of a proof without making it, or nothing if the key allows none. */
+  public static OptionalInt proofSize(RsaKey key, ProofRequest request) {
+    try {
+      long lowExponent = lowExponent(key, request);
+      return OptionalInt.of(Header.LENGTH + Proof.bodyLength(key, request.flags, lowExponent));
+    } catch (ProofException e) {
+      return OptionalInt.empty();
+    }
+  }
+
+  private static long lowExponent(RsaKey key, ProofRequest request) throws ProofException {
+    key.checkGatewayLimit();
+    OptionalLong lowExponent = key.lowExponent(request.minExponent);
+    if (lowExponent.isEmpty()) {
+      throw new ProofException(
+          "e = " + key.exponent() + " has no usable e_low of at least " + request.minExponent);
+    }
+    if (request.wantsQuotients()) {
+      Chain.checkWitnessIsSound(key, lowExponent.getAsLong());
+    }
+    return lowExponent.getAsLong();
+  }
+}

@@ -1,0 +1,128 @@
+package org.csprop.rsa;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.TWO;
+import static java.math.BigInteger.ZERO;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.bouncycastle.util.BigIntegers;
+
+/** Both arithmetic kernels against BigInteger, on numbers that provoke carries. */
+class KernelTest {
+  private static final BigInteger R = ONE.shiftLeft(182);
+  private static final BigInteger LEAST_PRIME = ONE.shiftLeft(127).nextProbablePrime();
+  private static final BigInteger GREATEST_PRIME = ONE.shiftLeft(128).subtract(big(159));
+  private static final long[] EXPONENTS = {3, 5, 7, 17, 255, 257, 65537};
+
+  @Example
+  void theToyProofInTheDocsIsWhatBarrettComputes() {
+    byte[] proof = HexFormat.of().parseHex("0300000000000003" + "8680" + "0000" + "00000000");
+    byte[] result = new Barrett(big(0xde91)).powerWithQuotients(proof, 8, 3, 12);
+    System.arraycopy(result, 0, proof, 10, 2);
+    assertThat(proof).asHexString().isEqualToIgnoringCase("03000000000000038680dbac51476394");
+  }
+
+  @Property(tries = 400, seed = "1")
+  void proverAndWitnessAgreeWithBigInteger(
+      @ForAll @IntRange(min = 512, max = 8192) int bits, @ForAll long seed) throws Exception {
+    Random random = new Random(seed);
+    BigInteger n = awkward(bits, random).setBit(bits - 1).setBit(0);
+    BigInteger base = random.nextInt(8) == 0 ? n.subtract(ONE) : awkward(bits, random).mod(n);
+    long e = EXPONENTS[random.nextInt(EXPONENTS.length)];
+    RsaKey key = RsaKey.ofWeak(n, big(e));
+
+    ProofRequest request = ProofRequest.witness().withResult().withMinExponent(e);
+    byte[] proof = Prover.prove(key, key.toBytes(base), request).toBytes();
+    assertThat(proof).isEqualTo(PlainProof.of(n, 3, e, base));
+
+    WitnessCheck check = new WitnessCheck(secret(somePrime(random)), key, new byte[0]);
+    assertThat(check.endsAtResult(Proof.wrap(proof))).isTrue();
+    int afterBase = 8 + key.length();
+    proof[afterBase + random.nextInt(proof.length - afterBase)] ^= (byte) (1 << random.nextInt(8));
+    if (base.signum() != 0) {
+      assertThat(check.endsAtResult(Proof.wrap(proof))).isFalse();
+    }
+  }
+
+  @Property(tries = 1000, seed = "2")
+  void foldAndReduceAgreeWithBigInteger(
+      @ForAll @IntRange(max = 1024) int length, @ForAll long seed) {
+    Random random = new Random(seed);
+    BigInteger p = somePrime(random);
+    BigInteger number = awkward(8 * length, random);
+    byte[] padded = new byte[length + 16];
+    Arrays.fill(padded, (byte) 0xff);
+    if (length > 0) {
+      BigIntegers.asUnsignedByteArray(number, padded, 8, length);
+    }
+    long[] sum = new long[SecretPrime.LIMBS];
+    SecretPrime prime = secret(p);
+
+    prime.fold(padded, 8, length, sum);
+    assertThat(value(sum).mod(p)).isEqualTo(number.multiply(R.pow(2)).mod(p));
+    assertThat(value(sum)).isLessThan(ONE.shiftLeft(170));
+    prime.reduce(sum);
+    assertThat(value(sum).mod(p)).isEqualTo(number.multiply(R).mod(p));
+    assertThat(value(sum)).isBetween(ZERO, p.add(ONE.shiftLeft(118)));
+  }
+
+  @Example
+  void onlyZeroAndThePrimeCountAsZero() {
+    SecretPrime prime = secret(GREATEST_PRIME);
+    for (BigInteger zero : List.of(ZERO, GREATEST_PRIME)) {
+      assertThat(prime.isZero(limbs(zero))).isTrue();
+      for (int bit = 0; bit < 129; bit++) {
+        assertThat(prime.isZero(limbs(zero.flipBit(bit)))).isFalse();
+      }
+    }
+  }
+
+  /** Returns a number with long runs of ones and zeros, or all ones, or a uniform one. */
+  private static BigInteger awkward(int bits, Random random) {
+    BigInteger ones = ONE.shiftLeft(bits).subtract(ONE);
+    BigInteger runs = ZERO;
+    for (int i = random.nextInt(6); i > 0; i--) {
+      runs = runs.xor(ones.shiftRight(random.nextInt(bits + 1)));
+    }
+    return List.of(ones, runs, runs, new BigInteger(bits, random)).get(random.nextInt(4));
+  }
+
+  private static BigInteger somePrime(Random random) {
+    return switch (random.nextInt(4)) {
+      case 0 -> LEAST_PRIME;
+      case 1 -> GREATEST_PRIME;
+      default -> BigInteger.probablePrime(128, random);
+    };
+  }
+
+  private static SecretPrime secret(BigInteger p) {
+    return new SecretPrime(BigIntegers.asUnsignedByteArray(16, p));
+  }
+
+  private static BigInteger value(long[] limbs) {
+    BigInteger value = ZERO;
+    for (int i = 0; i < limbs.length; i++) {
+      value = value.add(big(limbs[i]).shiftLeft(26 * i));
+    }
+    return value;
+  }
+
+  private static long[] limbs(BigInteger value) {
+    long[] limbs = new long[SecretPrime.LIMBS];
+    Arrays.setAll(limbs, i -> value.shiftRight(26 * i).mod(TWO.pow(26)).longValue());
+    return limbs;
+  }
+
+  private static BigInteger big(long value) {
+    return BigInteger.valueOf(value);
+  }
+}

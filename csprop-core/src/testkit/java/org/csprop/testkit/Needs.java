@@ -1,0 +1,41 @@
+package org.csprop.testkit;
+
+import static org.junit.jupiter.api.Assertions.fail;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** What tests need from outside the project. Without it they are skipped, or fail under CI. */
+public final class Needs {
+  private Needs() {}
+
+  /** Returns a file of the public test data. */
+  public static Path data(String name) {
+    Path path = Path.of(System.getProperty("csprop.data", "../../shared/data"), name);
+    if (!Files.exists(path)) {
+      missing("the test data " + path + " (set -Dcsprop.data)");
+    }
+    return path.toAbsolutePath().normalize();
+  }
+
+  /** Returns the path of an installed program. */
+  public static String program(String name) {
+    if (name.contains("/")) {
+      return name;
+    }
+    String search = System.getenv("PATH") + File.pathSeparator + "/usr/sbin";
+    for (String directory : search.split(File.pathSeparator)) {
+      if (Files.isExecutable(Path.of(directory, name))) {
+        return Path.of(directory, name).toString();
+      }
+    }
+    return missing("the program " + name + " (scripts/test installs it)");
+  }
+
+  /** Skips the test, or fails it under CI. */
+  public static <T> T missing(String what) {
+    return "true".equals(System.getenv("CI")) ? fail("missing " + what) : abort("missing " + what);
+  }
+}
