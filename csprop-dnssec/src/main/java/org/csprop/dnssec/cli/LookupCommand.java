@@ -1,0 +1,186 @@
+package org.csprop.dnssec.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.csprop.cli.MinExponentOption;
+import org.csprop.dnssec.device.LookupResult;
+import org.csprop.dnssec.device.Status;
+import org.csprop.dnssec.device.TrustAnchors;
+import org.csprop.dnssec.device.Validator;
+import org.csprop.dnssec.wire.Transports;
+import org.csprop.ops.Addresses;
+import org.csprop.rsa.Check;
+import org.csprop.rsa.Checker;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.Record;
+import org.xbill.DNS.ResolverConfig;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "lookup",
+    customSynopsis = "csprop-validator lookup [@HOST] [OPTIONS] (NAME [TYPE] | -f FILE)",
+    description = "Looks up names through a gateway, and validates them on this device.",
+    sortOptions = false,
+    exitCodeListHeading = "%nExit codes (with -f, the first of 1, 4 and 3 that occurred):%n",
+    exitCodeList = {"0:secure", "1:bogus", "2:a mistake", "3:provably unsigned", "4:no answer"},
+    footer = {
+      "%nExample:",
+      "  java -jar csprop-validator.jar lookup @127.0.0.1 -p 5353 example.com AAAA"
+    })
+final class LookupCommand implements Callable<Integer> {
+  private static final int MAX_PORT = 65535;
+
+  @Spec CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "[@HOST] NAME [TYPE]",
+      hideParamSyntax = true,
+      description = "The gateway (default: the system's resolver), name and type (default: A).")
+  List<String> words = new ArrayList<>();
+
+  @Option(
+      names = {"-p", "--port"},
+      paramLabel = "PORT",
+      description = "The gateway's port (default: 53).")
+  @Nullable Integer port;
+
+  @Option(
+      names = {"-a", "--anchors"},
+      paramLabel = "FILE",
+      description = "Trust anchors in zone, BIND or dnsmasq format (default: the DNS root's).")
+  @Nullable Path anchors;
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "Look up one NAME [TYPE] per line; - is standard input.")
+  @Nullable Path file;
+
+  @Option(
+      names = "--check",
+      paramLabel = "CHECK",
+      description = "How RSA is checked: witness (default), paper or full.")
+  Check check = Check.WITNESS;
+
+  @Option(
+      names = "--require-proofs",
+      description = "Call an RSA signature with no good proof bogus, not verify it in full.")
+  boolean requireProofs;
+
+  @Mixin MinExponentOption minExponent;
+
+  @Option(
+      names = "--time",
+      paramLabel = "INSTANT",
+      description = "Validate as of this time, like 2020-09-05T12:00:00Z.")
+  @Nullable String time;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "How long to wait for each reply (default: ${DEFAULT-VALUE}).")
+  int timeout = 8;
+
+  @Option(names = "--trace", description = "Show each link, how it was checked and its cost.")
+  boolean trace;
+
+  @Option(names = "--json", description = "Print one JSON object per lookup, on one line.")
+  boolean json;
+
+  @Override
+  public Integer call() throws IOException {
+    List<Record> questions = questions();
+    PrintWriter out = spec.commandLine().getOut();
+    Set<Status> seen = EnumSet.noneOf(Status.class);
+    FallbackWarnings warnings = new FallbackWarnings();
+    try (Validator validator = validator()) {
+      for (Record question : questions) {
+        LookupResult result = validator.lookup(question.getName(), question.getType());
+        out.println(json ? JsonReport.of(result, trace) : TextReport.of(result, trace));
+        seen.add(result.status());
+        warnings.count(result);
+      }
+    }
+    warnings.print(spec.commandLine().getErr(), check);
+    if (seen.contains(Status.BOGUS)) {
+      return 1;
+    }
+    if (seen.contains(Status.ERROR)) {
+      return 4;
+    }
+    return seen.contains(Status.INSECURE) ? 3 : 0;
+  }
+
+  private List<Record> questions() throws IOException {
+    List<String> typed =
+        words.stream().filter(w -> !w.startsWith("@")).collect(Collectors.toList());
+    if (typed.isEmpty() == (file == null)) {
+      throw new IllegalArgumentException("give either a NAME or -f FILE");
+    }
+    return file != null ? Questions.read(file) : List.of(Questions.parse(typed));
+  }
+
+  private Validator validator() throws IOException {
+    if (timeout < 1) {
+      throw new IllegalArgumentException("--timeout must be at least 1 second");
+    }
+    Validator.Builder builder =
+        Validator.through(Transports.tcpFirst(gateway(), Duration.ofSeconds(timeout)))
+            .checker(Checker.of(check).withMinExponent(minExponent.value()));
+    if (anchors != null) {
+      builder.anchors(TrustAnchors.read(anchors));
+    }
+    if (requireProofs) {
+      builder.requireProofs();
+    }
+    if (time != null) {
+      builder.at(instant(time));
+    }
+    return builder.build();
+  }
+
+  private InetSocketAddress gateway() {
+    List<String> hosts = words.stream().filter(w -> w.startsWith("@")).collect(Collectors.toList());
+    if (hosts.size() > 1) {
+      throw new IllegalArgumentException("give one @HOST, not " + hosts.size());
+    }
+    if (port != null && (port < 1 || port > MAX_PORT)) {
+      throw new IllegalArgumentException("the port must be from 1 to " + MAX_PORT);
+    }
+    InetSocketAddress address =
+        hosts.isEmpty()
+            ? ResolverConfig.getCurrentConfig().server()
+            : Addresses.parse(hosts.get(0).substring(1), 53);
+    return port == null ? address : new InetSocketAddress(address.getAddress(), port);
+  }
+
+  private static Instant instant(String text) {
+    try {
+      return text.length() <= "2020-09-05".length()
+          ? LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant()
+          : OffsetDateTime.parse(text).toInstant();
+    } catch (DateTimeParseException e) {
+      throw new IllegalArgumentException(
+          "--time '" + text + "' is not an instant; write it like 2020-09-05T12:00:00Z", e);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package org.csprop.dnssec.cli;
+
+import java.io.IOException;
+import java.net.IDN;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.csprop.dnssec.device.Validator;
+import org.csprop.ops.InputFile;
+import org.xbill.DNS.DClass;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.Record;
+import org.xbill.DNS.TextParseException;
+import org.xbill.DNS.Type;
+
+/** Reads names and types as users type them. */
+final class Questions {
+  private static final int MAX_FILE_BYTES = 4 << 20;
+
+  private Questions() {}
+
+  /** Reads one question a line, skipping blank lines and comments that start with # or ;. */
+  static List<Record> read(Path file) throws IOException {
+    Path source = file.toString().equals("-") ? Path.of("/dev/stdin") : file;
+    List<Record> questions = new ArrayList<>();
+    Iterator<String> lines = InputFile.text(source, MAX_FILE_BYTES).lines().iterator();
+    for (int number = 1; lines.hasNext(); number++) {
+      String line = lines.next().replaceFirst("(?s)(?<!\\\\)[#;].*", "").strip();
+      try {
+        if (!line.isEmpty()) {
+          questions.add(parse(Arrays.asList(line.split("\\s+"))));
+        }
+      } catch (IllegalArgumentException e) {
+        throw new IOException(file + ", line " + number + ": " + e.getMessage(), e);
+      }
+    }
+    if (questions.isEmpty()) {
+      throw new IOException(file + " has no names; write one NAME [TYPE] on each line");
+    }
+    return questions;
+  }
+
+  /** Reads {@code NAME [TYPE]}. As with dig, the class IN may stand beside the type. */
+  static Record parse(List<String> words) {
+    List<String> rest = new ArrayList<>(words.subList(1, words.size()));
+    rest.removeIf("IN"::equalsIgnoreCase);
+    if (rest.size() > 1) {
+      throw new IllegalArgumentException(
+          "expected NAME [TYPE], not '" + String.join(" ", words) + "'");
+    }
+    int type = rest.isEmpty() ? Type.A : Type.value(rest.get(0));
+    if (type < 0) {
+      throw new IllegalArgumentException(
+          "unknown record type '" + rest.get(0) + "'; use one like A, AAAA, MX or TYPE65");
+    }
+    if (!Validator.supports(type)) {
+      throw new IllegalArgumentException(
+          "type " + Type.string(type) + " is never signed; ask for the records themselves");
+    }
+    return Record.newRecord(name(words.get(0)), type, DClass.IN);
+  }
+
+  /** Reads a name in lower case, with or without its final dot, in ASCII or Unicode. */
+  static Name name(String text) {
+    // Legal in a label, but far more likely a URL, a spreadsheet's row or a broken encoding.
+    if (text.matches("(?s).*((?<!\\\\)[\\s,\"@:]|\\p{Cntrl}|\\ufffd).*")) {
+      throw new IllegalArgumentException(
+          "'" + text + "' is not a domain name; write it bare, like www.example.com");
+    }
+    try {
+      String ascii = text.chars().allMatch(c -> c < 0x80) ? text : toAscii(text);
+      return Name.fromString(ascii, Name.root).canonicalize();
+    } catch (TextParseException e) {
+      throw new IllegalArgumentException("not a domain name: " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * The JDK follows IDNA2003, which turns a few letters into a different name than today's rules.
+   */
+  private static String toAscii(String text) {
+    if (text.matches(".*[\\u00df\\u1e9e\\u03c2\\u200c\\u200d].*")) {
+      throw new IllegalArgumentException("'" + text + "' is ambiguous in IDNA; give its xn-- form");
+    }
+    try {
+      return IDN.toASCII(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("'" + text + "' is not a valid international name", e);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package org.csprop.dnssec.device;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.csprop.dnssec.wire.Records;
+import org.xbill.DNS.DClass;
+import org.xbill.DNS.DNSOutput;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.RRSIGRecord;
+import org.xbill.DNS.Record;
+import org.xbill.DNS.Type;
+
+/** An RRset in the form that is signed (RFC 4034 section 6): sorted, with no duplicates. */
+final class CanonicalSet {
+  /** dnsjava lowers the case of names in these too, though RFC 3597 section 7 forbids it. */
+  private static final Set<Integer> CASE_IS_SIGNED =
+      Set.of(Type.SVCB, Type.HTTPS, Type.HIP, Type.IPSECKEY, Type.NSAP_PTR);
+
+  private static final int RRSIG_FIELDS = 18;
+  private static final int RECORD_FIELDS = 10;
+
+  private final Name name;
+  private final int type;
+  private final List<byte[]> rdatas = new ArrayList<>();
+
+  CanonicalSet(RecordSet set) {
+    name = set.name.canonicalize();
+    type = set.type;
+    boolean keepCase = CASE_IS_SIGNED.contains(type);
+    byte[][] sorted = new byte[set.records.size()][];
+    for (int i = 0; i < sorted.length; i++) {
+      Record record = set.records.get(i);
+      sorted[i] = keepCase ? Records.rdata(record) : record.rdataToWireCanonical();
+    }
+    Arrays.sort(sorted, Arrays::compareUnsigned);
+    for (int i = 0; i < sorted.length; i++) {
+      if (i == 0 || !Arrays.equals(sorted[i], sorted[i - 1])) {
+        rdatas.add(sorted[i]);
+      }
+    }
+  }
+
+  /** Returns the bytes that an RRSIG signs, with {@code owner} as the name it was made for. */
+  byte[] signedData(RRSIGRecord rrsig, Name owner) {
+    byte[] ownerBytes = owner.toWireCanonical();
+    int size = RRSIG_FIELDS + rrsig.getSigner().length();
+    for (byte[] rdata : rdatas) {
+      size += ownerBytes.length + RECORD_FIELDS + rdata.length;
+    }
+    DNSOutput out = new DNSOutput(size);
+    out.writeU16(type);
+    out.writeU8(rrsig.getAlgorithm());
+    out.writeU8(rrsig.getLabels());
+    out.writeU32(rrsig.getOrigTTL());
+    out.writeU32(rrsig.getExpire().getEpochSecond());
+    out.writeU32(rrsig.getTimeSigned().getEpochSecond());
+    out.writeU16(rrsig.getFootprint());
+    rrsig.getSigner().toWireCanonical(out);
+    for (byte[] rdata : rdatas) {
+      out.writeByteArray(ownerBytes);
+      out.writeU16(type);
+      out.writeU16(DClass.IN);
+      out.writeU32(rrsig.getOrigTTL());
+      out.writeU16(rdata.length);
+      out.writeByteArray(rdata);
+    }
+    return out.toByteArray();
+  }
+
+  /** Returns records rebuilt from the signed bytes, so that they can hold nothing else. */
+  List<Record> records(long ttl) {
+    List<Record> records = new ArrayList<>(rdatas.size());
+    for (byte[] rdata : rdatas) {
+      records.add(Record.newRecord(name, type, DClass.IN, ttl, rdata));
+    }
+    return records;
+  }
+}

@@ -1,0 +1,164 @@
+package org.csprop.dnssec.device;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.csprop.dnssec.wire.Records;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.DNSKEYRecord;
+import org.xbill.DNS.DSRecord;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.Record;
+
+/**
+ * Walks from a trust anchor down through zone cuts, for one lookup.
+ *
+ * <p>It leaves a secure zone only on that zone's signed word: a DS set, or a denial of one. It
+ * needs no proof that a name is <em>not</em> a cut. If the gateway hides a cut, the walk stays in
+ * the parent, whose keys have signed nothing below it.
+ */
+final class ChainWalker {
+  private static final long MAX_CACHE_SECONDS = 86_400;
+  private static final int MAX_KEYS = 32;
+
+  private final Validator validator;
+  private final Evidence evidence;
+  private final SignatureChecker signatures;
+  private final Nsec3Hashes hashes;
+  private final long now;
+
+  /** The shared cache may be off, or drop a zone between two steps. */
+  private final Map<Name, Zone> proven = new HashMap<>();
+
+  ChainWalker(
+      Validator validator,
+      Evidence evidence,
+      SignatureChecker signatures,
+      Budget budget,
+      long now) {
+    this.validator = validator;
+    this.evidence = evidence;
+    this.signatures = signatures;
+    this.hashes = new Nsec3Hashes(budget);
+    this.now = now;
+  }
+
+  /** Returns the deepest zone already proven from the anchor down to the name. */
+  @Nullable Zone known(Name name, Name anchor) {
+    for (int labels = name.labels(); labels >= anchor.labels(); labels--) {
+      Name ancestor = Records.suffix(name, labels);
+      Zone zone = proven.get(ancestor);
+      zone = zone != null ? zone : validator.zones.get(ancestor, now);
+      if (zone != null) {
+        proven.put(ancestor, zone);
+        return zone;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Returns the deepest secure zone that can be proven at or above the target, or the insecure one
+   * that holds it. The anchor is the target's closest.
+   */
+  Zone walk(Name target, Name anchor) throws Failure {
+    Zone zone = known(target, anchor);
+    if (zone == null) {
+      zone = remember(enter(anchor, validator.anchors.at(anchor), now + MAX_CACHE_SECONDS));
+    }
+    int asked = zone.name.labels();
+    while (zone.isSecure() && !zone.name.equals(target)) {
+      Zone child = signedChild(zone, target);
+      child = child != null ? child : unsignedChild(zone, target);
+      if (child != null) {
+        zone = remember(child);
+        asked = zone.name.labels();
+      } else if (asked < target.labels()) {
+        evidence.askForDs(Records.suffix(target, ++asked));
+      } else {
+        break;
+      }
+    }
+    return zone;
+  }
+
+  /** Returns the ways in which the evidence so far could show that something is not in a zone. */
+  List<Denial> denials(Zone zone) throws Failure {
+    List<RecordSet> sets = evidence.denials();
+    return sets.isEmpty()
+        ? List.of()
+        : List.of(
+            new NsecDenial(zone, sets, signatures),
+            new Nsec3Denial(zone, sets, signatures, hashes));
+  }
+
+  private @Nullable Zone signedChild(Zone parent, Name target) throws Failure {
+    for (int labels = parent.name.labels() + 1; labels <= target.labels(); labels++) {
+      Name name = Records.suffix(target, labels);
+      RecordSet set = evidence.ds(name);
+      if (set != null && set.claimsSigner(parent.name)) {
+        long until = until(parent, signatures.verifyExact(set, parent.name, parent.keys).ttl);
+        List<DSRecord> usable = DsRecords.usable(checkSize(set));
+        return usable.isEmpty()
+            ? Zone.insecure(
+                name, name + " has only DS records of unsupported algorithms", now, until)
+            : enter(name, usable, until);
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Zone unsignedChild(Zone parent, Name target) throws Failure {
+    for (Denial denial : denials(parent)) {
+      Name cut = denial.unsignedCut(target);
+      if (cut != null) {
+        String reason = cut + " is unsigned: " + parent.name + " proves that it has no DS record";
+        return Zone.insecure(cut, reason, now, until(parent, denial.ttl()));
+      }
+    }
+    return null;
+  }
+
+  /** Authenticates a zone's DNSKEY set, by a key in it that one of the DS records vouches for. */
+  private Zone enter(Name name, List<DSRecord> vouchers, long until) throws Failure {
+    RecordSet set = checkSize(evidence.keys(name));
+    List<ZoneKey> keys = new ArrayList<>();
+    List<ZoneKey> entryKeys = new ArrayList<>();
+    for (Record record : set.records) {
+      DNSKEYRecord dnskey = (DNSKEYRecord) record;
+      if (ZoneKey.maySign(dnskey)) {
+        ZoneKey key = new ZoneKey(dnskey);
+        keys.add(key);
+        if (DsRecords.anyMatches(vouchers, dnskey)) {
+          entryKeys.add(key);
+        }
+      }
+    }
+    if (entryKeys.isEmpty()) {
+      boolean anchored = !validator.anchors.at(name).isEmpty();
+      throw Failure.bogus(
+          "no DNSKEY of " + name + " matches its " + (anchored ? "trust anchor" : "DS records"));
+    }
+    long ttl = signatures.verifyExact(set, name, entryKeys).ttl;
+    return Zone.secure(name, keys, now, Math.min(until, now + ttl));
+  }
+
+  /** Nothing is trusted for longer than the links above it. */
+  private long until(Zone parent, long ttl) {
+    return Math.min(parent.until, now + ttl);
+  }
+
+  private Zone remember(Zone zone) {
+    proven.put(zone.name, zone);
+    validator.zones.put(zone);
+    return zone;
+  }
+
+  private static RecordSet checkSize(RecordSet set) throws Failure {
+    if (set.records.size() > MAX_KEYS) {
+      throw Failure.bogus(set + " has more than " + MAX_KEYS + " records");
+    }
+    return set;
+  }
+}

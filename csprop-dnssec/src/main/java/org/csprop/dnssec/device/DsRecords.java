@@ -1,0 +1,74 @@
+package org.csprop.dnssec.device;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.csprop.rsa.Hash;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.DNSKEYRecord;
+import org.xbill.DNS.DNSOutput;
+import org.xbill.DNS.DNSSEC.Digest;
+import org.xbill.DNS.DSRecord;
+import org.xbill.DNS.Record;
+
+/** Which DS records count, and which keys they vouch for. */
+final class DsRecords {
+  private DsRecords() {}
+
+  static boolean isSupported(DSRecord ds) {
+    return hash(ds.getDigestID()) != null && ZoneKey.isSupported(ds.getAlgorithm());
+  }
+
+  /** Returns a digest type's length in bytes, or 0 if it is not supported. */
+  static int digestLength(int digestType) {
+    Hash hash = hash(digestType);
+    return hash == null ? 0 : hash.newDigest().getDigestLength();
+  }
+
+  /** Returns the supported records, less the SHA-1 ones if there are better (RFC 4509). */
+  static List<DSRecord> usable(RecordSet set) {
+    List<DSRecord> usable = new ArrayList<>();
+    boolean strong = false;
+    for (Record record : set.records) {
+      DSRecord ds = (DSRecord) record;
+      if (isSupported(ds)) {
+        usable.add(ds);
+        strong |= ds.getDigestID() != Digest.SHA1;
+      }
+    }
+    if (strong) {
+      usable.removeIf(ds -> ds.getDigestID() == Digest.SHA1);
+    }
+    return usable;
+  }
+
+  static boolean anyMatches(List<DSRecord> records, DNSKEYRecord key) {
+    for (DSRecord ds : records) {
+      Hash hash = hash(ds.getDigestID());
+      if (hash != null
+          && ds.getAlgorithm() == key.getAlgorithm()
+          && ds.getFootprint() == key.getFootprint()) {
+        DNSOutput hashed = new DNSOutput();
+        key.getName().toWireCanonical(hashed);
+        hashed.writeByteArray(key.rdataToWireCanonical());
+        if (Arrays.equals(hash.digest(hashed.toByteArray()), ds.getDigest())) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static @Nullable Hash hash(int digestType) {
+    switch (digestType) {
+      case Digest.SHA1:
+        return Hash.SHA1;
+      case Digest.SHA256:
+        return Hash.SHA256;
+      case Digest.SHA384:
+        return Hash.SHA384;
+      default:
+        return null;
+    }
+  }
+}

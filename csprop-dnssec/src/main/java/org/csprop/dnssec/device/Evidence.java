@@ -1,0 +1,141 @@
+package org.csprop.dnssec.device;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.csprop.dnssec.device.Budget.Work;
+import org.csprop.dnssec.wire.ChainOption;
+import org.csprop.dnssec.wire.Messages;
+import org.csprop.dnssec.wire.ProofOption;
+import org.csprop.ops.Printable;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.DClass;
+import org.xbill.DNS.EDNSOption;
+import org.xbill.DNS.ExtendedErrorCodeOption;
+import org.xbill.DNS.Message;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.OPTRecord;
+import org.xbill.DNS.Rcode;
+import org.xbill.DNS.Record;
+import org.xbill.DNS.Type;
+
+/**
+ * Asks the gateway, and keeps the DS, DNSKEY, NSEC and NSEC3 sets from all its replies during one
+ * lookup. So a chain that came with the answer saves the queries for its parts.
+ */
+final class Evidence {
+  private final Validator validator;
+  private final Budget budget;
+  private final Map<Name, RecordSet> dsSets = new HashMap<>();
+  private final Map<Name, RecordSet> keySets = new HashMap<>();
+  private final List<RecordSet> denials = new ArrayList<>();
+  private final Set<Name> askedForDs = new HashSet<>();
+
+  Evidence(Validator validator, Budget budget) {
+    this.validator = validator;
+    this.budget = budget;
+  }
+
+  /** Sends one query. With a trust point, it also asks for the chain below that. */
+  Reply ask(Name name, int type, @Nullable Name trustPoint) throws Failure {
+    budget.spend(Work.QUERY);
+    List<EDNSOption> options = new ArrayList<>(2);
+    validator.checker.request().ifPresent(request -> options.add(ProofOption.forQuery(request)));
+    if (trustPoint != null) {
+      options.add(ChainOption.of(trustPoint));
+    }
+    Message message;
+    try {
+      message = Messages.ask(validator.gateway, Record.newRecord(name, type, DClass.IN), options);
+    } catch (IOException e) {
+      throw Failure.error(Printable.of(e));
+    }
+    int rcode = message.getRcode();
+    if (rcode != Rcode.NOERROR && rcode != Rcode.NXDOMAIN) {
+      throw Failure.error(refusal(message, name, type), rcode);
+    }
+    if (type == Type.DS) {
+      askedForDs.add(name);
+    }
+    Reply reply = new Reply(name, message);
+    keep(reply.authority);
+    keep(reply.answer);
+    return reply;
+  }
+
+  /** Asks for a DS set, unless this lookup already has. */
+  void askForDs(Name name) throws Failure {
+    if (!askedForDs.contains(name)) {
+      ask(name, Type.DS, null);
+    }
+  }
+
+  @Nullable RecordSet ds(Name name) {
+    return dsSets.get(name);
+  }
+
+  /** Returns a zone's DNSKEY set, asking for it if need be. */
+  RecordSet keys(Name zone) throws Failure {
+    if (!keySets.containsKey(zone) && ask(zone, Type.DNSKEY, null).isReferral) {
+      throw notRecursive(zone);
+    }
+    RecordSet keys = keySets.get(zone);
+    if (keys == null) {
+      throw Failure.bogus(
+          zone + " is signed, but no DNSKEY came for it; a forwarder may strip DNSSEC records");
+    }
+    return keys;
+  }
+
+  /** Returns the NSEC and NSEC3 records so far, each in a set of its own. */
+  List<RecordSet> denials() {
+    return denials;
+  }
+
+  static Failure notRecursive(Name name) {
+    return Failure.error(
+        "the server sent a referral for " + name + "; use a recursive resolver as the gateway");
+  }
+
+  private void keep(List<RecordSet> sets) throws Failure {
+    for (RecordSet set : sets) {
+      if (set.type == Type.DS) {
+        dsSets.put(set.name, set);
+      } else if (set.type == Type.DNSKEY) {
+        keySets.put(set.name, set);
+      } else if (set.type == Type.NSEC || set.type == Type.NSEC3) {
+        // At a zone cut, parent and child each have an NSEC under the same name.
+        for (Record record : set.records) {
+          budget.spend(Work.DENIAL_RECORD);
+          denials.add(set.only(record));
+        }
+      }
+    }
+  }
+
+  private static String refusal(Message message, Name name, int type) {
+    int rcode = message.getRcode();
+    StringBuilder reason =
+        new StringBuilder("the gateway answered ")
+            .append(Rcode.string(rcode))
+            .append(" for ")
+            .append(name)
+            .append(' ')
+            .append(Type.string(type));
+    OPTRecord opt = message.getOPT();
+    if (opt == null) {
+      return rcode == Rcode.FORMERR ? reason + "; it does not speak EDNS" : reason.toString();
+    }
+    for (EDNSOption option : opt.getOptions(EDNSOption.Code.EDNS_EXTENDED_ERROR)) {
+      String text = ((ExtendedErrorCodeOption) option).getText();
+      if (text != null) {
+        reason.append(", and says: ").append(text);
+      }
+    }
+    return reason.toString();
+  }
+}

@@ -1,0 +1,156 @@
+package org.csprop.dnssec.device;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.csprop.dnssec.device.Denial.Outcome;
+import org.csprop.dnssec.device.SignatureChecker.Signed;
+import org.csprop.dnssec.wire.Records;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.Rcode;
+import org.xbill.DNS.Record;
+import org.xbill.DNS.Type;
+
+/** Decides whether a set, or the absence of one, is secure or insecure. Anything else fails. */
+final class Judge {
+  /** RFC 8767's cap, since nothing vouches for an unsigned TTL. */
+  private static final long MAX_UNSIGNED_TTL = 604_800;
+
+  private final ChainWalker walker;
+  private final Evidence evidence;
+  private final SignatureChecker signatures;
+
+  /** What the device accepts for one subject. */
+  static final class Ruling {
+    final List<Record> records;
+    final int rcode;
+
+    /** Absent exactly when the ruling is secure. */
+    final @Nullable String insecureBecause;
+
+    private Ruling(List<Record> records, int rcode, @Nullable String insecureBecause) {
+      this.records = records;
+      this.rcode = rcode;
+      this.insecureBecause = insecureBecause;
+    }
+  }
+
+  Judge(ChainWalker walker, Evidence evidence, SignatureChecker signatures) {
+    this.walker = walker;
+    this.evidence = evidence;
+    this.signatures = signatures;
+  }
+
+  /** Rules on a set that is owned by the subject's name. */
+  Ruling present(Subject subject, RecordSet set) throws Failure {
+    List<Name> signers = subject.signers(List.of(set));
+    if (signers.isEmpty()) {
+      Zone zone = walker.walk(subject.home, subject.anchor);
+      if (!zone.isSecure()) {
+        return unsigned(set, zone);
+      }
+      throw set.signatures.isEmpty()
+          ? Failure.unsigned(set)
+          : Failure.bogus(set + " is signed only by zones that cannot speak for it");
+    }
+    Zone zone = walker.walk(signers.get(0), subject.anchor);
+    if (!zone.isSecure()) {
+      return unsigned(set, zone);
+    }
+    if (!signers.contains(zone.name)) {
+      throw brokenChain(signers.get(0), zone);
+    }
+    Signed signed = signatures.verify(set, zone.name, zone.keys);
+    return signed.wildcardParent == null
+        ? new Ruling(signed.records(signed.ttl), Rcode.NOERROR, null)
+        : expanded(set, signed, signed.wildcardParent, zone);
+  }
+
+  /** Rules on a reply that has nothing for the subject. */
+  Ruling absent(Subject subject, Reply reply) throws Failure {
+    for (Name signer : subject.signers(evidence.denials())) {
+      Zone zone = walker.walk(signer, subject.anchor);
+      Ruling ruling = zone.isSecure() ? denied(subject, reply.rcode, zone) : null;
+      if (ruling != null) {
+        checkSoa(reply, zone);
+        return ruling;
+      }
+    }
+    if (reply.isReferral) {
+      throw Evidence.notRecursive(subject.name);
+    }
+    Zone zone = walker.walk(subject.home, subject.anchor);
+    if (!zone.isSecure()) {
+      return new Ruling(List.of(), reply.rcode, zone.insecureBecause);
+    }
+    boolean stripped = reply.authority.stream().allMatch(set -> set.signatures.isEmpty());
+    throw Failure.bogus(
+        String.format(
+            "the gateway says that %s does not exist, but no signed NSEC or NSEC3 of %s shows it%s",
+            reply.rcode == Rcode.NXDOMAIN ? subject.name : subject,
+            zone.name,
+            stripped ? "; the reply has no RRSIG, so a forwarder may strip DNSSEC records" : ""));
+  }
+
+  private @Nullable Ruling denied(Subject subject, int rcode, Zone zone) throws Failure {
+    for (Denial denial : walker.denials(zone)) {
+      Outcome outcome = rcode == Rcode.NXDOMAIN ? denial.noName(subject.name) : Outcome.UNPROVEN;
+      if (outcome != Outcome.UNPROVEN) {
+        return new Ruling(List.of(), Rcode.NXDOMAIN, doubt(outcome, subject.name, zone));
+      }
+      // Some servers say NXDOMAIN for a name that exists with no records. The proof decides.
+      outcome = denial.noData(subject.name, subject.type);
+      if (outcome != Outcome.UNPROVEN) {
+        int shown = outcome == Outcome.PROVEN ? Rcode.NOERROR : rcode;
+        return new Ruling(List.of(), shown, doubt(outcome, subject.name, zone));
+      }
+    }
+    return null;
+  }
+
+  /** A denial holds without the zone's SOA, but one that comes with it must be the zone's own. */
+  private void checkSoa(Reply reply, Zone zone) throws Failure {
+    for (RecordSet set : reply.authority) {
+      if (set.type == Type.SOA && set.name.equals(zone.name)) {
+        signatures.verifyExact(set, zone.name, zone.keys);
+      }
+    }
+  }
+
+  private Ruling expanded(RecordSet set, Signed signed, Name wildcardParent, Zone zone)
+      throws Failure {
+    if (set.type == Type.DNAME) {
+      throw Failure.bogus(set + " is expanded from a wildcard, which RFC 6672 rules out");
+    }
+    for (Denial denial : walker.denials(zone)) {
+      Outcome outcome = denial.noCloserMatch(set.name, wildcardParent);
+      if (outcome != Outcome.UNPROVEN) {
+        return new Ruling(
+            signed.records(denial.ttl()), Rcode.NOERROR, doubt(outcome, set.name, zone));
+      }
+    }
+    throw Failure.bogus(set + " comes from a wildcard, with no proof that no closer name exists");
+  }
+
+  private Failure brokenChain(Name signer, Zone reached) {
+    RecordSet ds = evidence.ds(signer);
+    return ds != null && ds.signatures.isEmpty()
+        ? Failure.unsigned(ds)
+        : Failure.bogus(
+            reached.name + " has signed neither a DS for " + signer + " nor a denial of one");
+  }
+
+  private static Ruling unsigned(RecordSet set, Zone zone) {
+    List<Record> records = new ArrayList<>();
+    for (Record record : set.records) {
+      records.add(Records.withTtl(record, Math.min(record.getTTL(), MAX_UNSIGNED_TTL)));
+    }
+    return new Ruling(records, Rcode.NOERROR, zone.insecureBecause);
+  }
+
+  private static @Nullable String doubt(Outcome outcome, Name name, Zone zone) {
+    return outcome == Outcome.OPT_OUT
+        ? name + " lies in an opt-out span of " + zone.name + ", where names are not signed"
+        : null;
+  }
+}

@@ -1,0 +1,160 @@
+package org.csprop.dnssec.device;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.csprop.dnssec.device.Budget.Work;
+import org.csprop.dnssec.device.Judge.Ruling;
+import org.csprop.ops.Printable;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.CNAMERecord;
+import org.xbill.DNS.DClass;
+import org.xbill.DNS.DNAMERecord;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.NameTooLongException;
+import org.xbill.DNS.Rcode;
+import org.xbill.DNS.Record;
+import org.xbill.DNS.Type;
+
+/**
+ * One lookup. It follows the aliases from the question and has every step judged, even after an
+ * insecure one. The result holds only what was ruled on; the rest of a reply is ignored.
+ */
+final class Lookup {
+  private final Validator validator;
+  private final Record question;
+  private final Instant now;
+  private final Budget budget = new Budget();
+  private final Evidence evidence;
+  private final SignatureChecker signatures;
+  private final ChainWalker walker;
+  private final Judge judge;
+
+  private final List<Record> answers = new ArrayList<>();
+  private @Nullable String insecureBecause;
+
+  Lookup(Validator validator, Record question, Instant now) {
+    this.validator = validator;
+    this.question = question;
+    this.now = now;
+    evidence = new Evidence(validator, budget);
+    signatures = new SignatureChecker(validator, budget, now.getEpochSecond());
+    walker = new ChainWalker(validator, evidence, signatures, budget, now.getEpochSecond());
+    judge = new Judge(walker, evidence, signatures);
+  }
+
+  LookupResult run(Instant clockFloor) {
+    Failure failure;
+    try {
+      if (now.isBefore(clockFloor)) {
+        throw Failure.error(
+            String.format(
+                "the clock looks wrong: it reads %s, but it cannot be before %s; set the time",
+                now, clockFloor));
+      }
+      int rcode = resolve();
+      Status status = insecureBecause == null ? Status.SECURE : Status.INSECURE;
+      return result(status, rcode, answers, insecureBecause);
+    } catch (Failure e) {
+      failure = e;
+    } catch (RuntimeException e) {
+      // dnsjava throws these on some records that it has parsed but cannot write again.
+      failure = Failure.error("cannot process the gateway's reply: " + e);
+    }
+    return result(failure.status, failure.rcode, List.of(), failure.reason);
+  }
+
+  /** Returns the rcode. */
+  private int resolve() throws Failure {
+    int type = question.getType();
+    Subject subject = Subject.of(question.getName(), type, validator.anchors);
+    Reply reply = ask(subject);
+    while (true) {
+      RecordSet dname = reply.dnameAbove(subject.name, subject.anchor);
+      List<RecordSet> wanted = reply.answers(subject.name, type);
+      List<RecordSet> cname = reply.answers(subject.name, Type.CNAME);
+      if (dname == null && !wanted.isEmpty()) {
+        return found(subject, wanted, reply);
+      }
+      if (dname != null || !cname.isEmpty()) {
+        budget.spend(Work.ALIAS);
+        Name target =
+            dname != null
+                ? followDname(subject, dname, cname)
+                : ((CNAMERecord) alias(subject, cname.get(0))).getTarget();
+        if (type == Type.CNAME) {
+          return Rcode.NOERROR;
+        }
+        subject = Subject.of(target, type, validator.anchors);
+      } else if (reply.reaches(subject.name)) {
+        return accept(judge.absent(subject, reply)).rcode;
+      } else {
+        reply = ask(subject);
+      }
+    }
+  }
+
+  /** Asks for the chain too, unless the device already knows all that it could hold. */
+  private Reply ask(Subject subject) throws Failure {
+    Zone known = walker.known(subject.home, subject.anchor);
+    Name trustPoint = known == null ? subject.anchor : known.name;
+    boolean settled = known != null && (!known.isSecure() || known.name.equals(subject.home));
+    return evidence.ask(subject.name, subject.type, settled ? null : trustPoint);
+  }
+
+  private int found(Subject subject, List<RecordSet> sets, Reply reply) throws Failure {
+    for (RecordSet set : sets) {
+      accept(judge.present(subject, set));
+    }
+    // After a CNAME that was asked for, some servers give the rcode of its target.
+    if (reply.rcode == Rcode.NXDOMAIN && reply.answers(subject.name, Type.CNAME).isEmpty()) {
+      throw Failure.bogus("the gateway says NXDOMAIN, yet sends " + sets.get(0));
+    }
+    return Rcode.NOERROR;
+  }
+
+  /** Makes the CNAME here, since the one that a server adds is never signed. */
+  private Name followDname(Subject subject, RecordSet set, List<RecordSet> offered) throws Failure {
+    DNAMERecord dname = (DNAMERecord) alias(subject.above(set.name), set);
+    Name target;
+    try {
+      target = subject.name.fromDNAME(dname);
+    } catch (NameTooLongException e) {
+      throw Failure.error(set + " makes " + subject.name + " too long", Rcode.YXDOMAIN);
+    }
+    Record cname = new CNAMERecord(subject.name, DClass.IN, dname.getTTL(), target);
+    if (!offered.isEmpty() && !offered.get(0).records.stream().allMatch(cname::equals)) {
+      throw Failure.bogus(offered.get(0) + " does not follow from " + set);
+    }
+    answers.add(cname);
+    return target;
+  }
+
+  private Record alias(Subject subject, RecordSet set) throws Failure {
+    List<Record> records = accept(judge.present(subject, set)).records;
+    if (records.size() > 1) {
+      throw Failure.error(set + " has more than one target");
+    }
+    return records.get(0);
+  }
+
+  private Ruling accept(Ruling ruling) {
+    answers.addAll(ruling.records);
+    if (insecureBecause == null) {
+      insecureBecause = ruling.insecureBecause;
+    }
+    return ruling;
+  }
+
+  private LookupResult result(
+      Status status, int rcode, List<Record> records, @Nullable String reason) {
+    return new LookupResult(
+        question,
+        status,
+        rcode,
+        records,
+        reason == null ? null : Printable.of(reason),
+        signatures.links(),
+        budget.spent(Work.QUERY));
+  }
+}

@@ -1,0 +1,85 @@
+package org.csprop.dnssec.device;
+
+import java.util.List;
+import java.util.Optional;
+import org.csprop.rsa.Check;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.Record;
+
+/** The outcome of a lookup, which only a {@link Validator} can make. Immutable. */
+public final class LookupResult {
+  private final Record question;
+  private final Status status;
+  private final int rcode;
+  private final List<Record> answers;
+  private final @Nullable String reason;
+  private final List<Link> links;
+  private final int roundTrips;
+
+  LookupResult(
+      Record question,
+      Status status,
+      int rcode,
+      List<Record> answers,
+      @Nullable String reason,
+      List<Link> links,
+      int roundTrips) {
+    this.question = question;
+    this.status = status;
+    this.rcode = rcode;
+    this.answers = List.copyOf(answers);
+    this.reason = reason;
+    this.links = List.copyOf(links);
+    this.roundTrips = roundTrips;
+  }
+
+  /** Returns the name asked for. */
+  public Name name() {
+    return question.getName();
+  }
+
+  /** Returns the type asked for. */
+  public int type() {
+    return question.getType();
+  }
+
+  /** Returns the verdict. Read it before the answers. */
+  public Status status() {
+    return status;
+  }
+
+  /** Returns the rcode: proven when secure, SERVFAIL when bogus. */
+  public int rcode() {
+    return rcode;
+  }
+
+  /**
+   * Returns the aliases that were followed, then the records asked for, without RRSIGs. A signed
+   * record has the canonical form that was verified, and a TTL that its signature allows. Empty
+   * when the status is bogus or error.
+   */
+  public List<Record> answers() {
+    return answers;
+  }
+
+  /** Returns why the result is not secure, as one printable line. */
+  public Optional<String> reason() {
+    return Optional.ofNullable(reason);
+  }
+
+  /** Returns the signatures accepted, in order. Keys validated by earlier lookups add none. */
+  public List<Link> links() {
+    return links;
+  }
+
+  /** Counts the signatures that this check finally accepted. */
+  public int checks(Check check) {
+    return (int) links.stream().filter(link -> link.check() == check).count();
+  }
+
+  /** Counts the DNS queries sent. */
+  public int roundTrips() {
+    return roundTrips;
+  }
+}

@@ -1,0 +1,59 @@
+package org.csprop.dnssec.device;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.RRSIGRecord;
+import org.xbill.DNS.Record;
+import org.xbill.DNS.Type;
+
+/** An RRset as the gateway sent it, with its RRSIGs and their proofs. None of it is trusted. */
+final class RecordSet {
+  final Name name;
+  final int type;
+  final List<Record> records;
+  final List<Signature> signatures;
+
+  /** An RRSIG, and the bytes that the gateway offers as its proof. */
+  static final class Signature {
+    final RRSIGRecord rrsig;
+    final @Nullable ByteBuffer proof;
+
+    Signature(RRSIGRecord rrsig, @Nullable ByteBuffer proof) {
+      this.rrsig = rrsig;
+      this.proof = proof;
+    }
+  }
+
+  RecordSet(Name name, int type) {
+    this(name, type, new ArrayList<>(2), new ArrayList<>(1));
+  }
+
+  private RecordSet(Name name, int type, List<Record> records, List<Signature> signatures) {
+    this.name = name;
+    this.type = type;
+    this.records = records;
+    this.signatures = signatures;
+  }
+
+  /** Returns a set of just one of the records, with all the signatures. */
+  RecordSet only(Record record) {
+    return records.size() == 1 ? this : new RecordSet(name, type, List.of(record), signatures);
+  }
+
+  boolean claimsSigner(Name zone) {
+    for (Signature signature : signatures) {
+      if (signature.rrsig.getSigner().equals(zone)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public String toString() {
+    return name + " " + Type.string(type);
+  }
+}

@@ -1,0 +1,207 @@
+package org.csprop.dnssec.device;
+
+import java.nio.ByteBuffer;
+import java.security.SignatureException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.csprop.dnssec.device.Budget.Work;
+import org.csprop.dnssec.device.Link.ProofState;
+import org.csprop.dnssec.device.RecordSet.Signature;
+import org.csprop.dnssec.wire.Records;
+import org.csprop.rsa.Check;
+import org.csprop.rsa.Proof;
+import org.csprop.rsa.ProofException;
+import org.csprop.rsa.Verifier;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.RRSIGRecord;
+import org.xbill.DNS.Record;
+
+/** Checks RRSIGs for one lookup (RFC 4035 section 5.3), by proof where it can. */
+final class SignatureChecker {
+  private final Validator validator;
+  private final Budget budget;
+  private final long now;
+  private final List<Link> links = new ArrayList<>();
+  private final Map<RecordSet, Signed> accepted = new HashMap<>();
+
+  /** A set that its zone has signed. Only the checker makes one. */
+  static final class Signed {
+    final Name zone;
+    final long ttl;
+
+    /** If the set is an expansion, the name that the wildcard sits under. */
+    final @Nullable Name wildcardParent;
+
+    private final CanonicalSet content;
+
+    private Signed(Name zone, long ttl, @Nullable Name wildcardParent, CanonicalSet content) {
+      this.zone = zone;
+      this.ttl = ttl;
+      this.wildcardParent = wildcardParent;
+      this.content = content;
+    }
+
+    List<Record> records(long maxTtl) {
+      return content.records(Math.min(ttl, maxTtl));
+    }
+  }
+
+  SignatureChecker(Validator validator, Budget budget, long now) {
+    this.validator = validator;
+    this.budget = budget;
+    this.now = now;
+  }
+
+  List<Link> links() {
+    return links;
+  }
+
+  /** Like {@link #verify}, for a set that means nothing when expanded from a wildcard. */
+  Signed verifyExact(RecordSet set, Name zone, List<ZoneKey> keys) throws Failure {
+    Signed signed = verify(set, zone, keys);
+    if (signed.wildcardParent != null) {
+      throw Failure.bogus(set + " is expanded from a wildcard, so it proves nothing");
+    }
+    return signed;
+  }
+
+  /** Returns only if one of these keys of the zone has signed the set (RFC 6840 section 5.11). */
+  Signed verify(RecordSet set, Name zone, List<ZoneKey> keys) throws Failure {
+    Signed signed = accepted.get(set);
+    if (signed != null && signed.zone.equals(zone)) {
+      return signed;
+    }
+    if (set.signatures.isEmpty()) {
+      throw Failure.unsigned(set);
+    }
+    CanonicalSet content = new CanonicalSet(set);
+    String fault = null;
+    for (Signature signature : provenFirst(set)) {
+      RRSIGRecord rrsig = signature.rrsig;
+      for (ZoneKey key : keys) {
+        if (key.isNamedBy(rrsig) && rrsig.getSigner().equals(zone)) {
+          try {
+            signed = attempt(set, content, signature, key);
+            accepted.put(set, signed);
+            return signed;
+          } catch (SignatureException e) {
+            fault = "RRSIG by key " + rrsig.getFootprint() + " of " + zone + ": " + e.getMessage();
+          }
+        }
+      }
+    }
+    throw Failure.bogus(
+        set + ": " + (fault != null ? fault : "no trusted key of " + zone + " signs it"));
+  }
+
+  private static List<Signature> provenFirst(RecordSet set) {
+    if (set.signatures.size() == 1) {
+      return set.signatures;
+    }
+    List<Signature> ordered = new ArrayList<>(set.signatures);
+    ordered.sort((a, b) -> Boolean.compare(a.proof == null, b.proof == null));
+    return ordered;
+  }
+
+  private Signed attempt(RecordSet set, CanonicalSet content, Signature signature, ZoneKey key)
+      throws SignatureException, Failure {
+    RRSIGRecord rrsig = signature.rrsig;
+    Name zone = rrsig.getSigner();
+    // An RRSIG counts neither the root label nor a leading asterisk.
+    int ownerLabels = set.name.labels() - (set.name.isWild() ? 1 : 0);
+    int signedLabels = rrsig.getLabels() + 1;
+    if (!set.name.subdomain(zone) || signedLabels > ownerLabels || signedLabels < zone.labels()) {
+      throw new SignatureException("it is for a name outside that zone, or its labels are wrong");
+    }
+    long secondsLeft = secondsLeft(rrsig);
+    boolean expanded = signedLabels < ownerLabels;
+    Name owner = expanded ? set.name.wild(set.name.labels() - signedLabels) : set.name;
+
+    budget.spend(Work.SIGNATURE);
+    try {
+      links.add(check(content.signedData(rrsig, owner), signature, key));
+    } catch (SignatureException e) {
+      budget.spend(Work.FAILED_SIGNATURE);
+      throw e;
+    }
+    long ttl = Math.min(secondsLeft, Math.min(rrsig.getTTL(), rrsig.getOrigTTL()));
+    for (Record record : set.records) {
+      ttl = Math.min(ttl, record.getTTL());
+    }
+    return new Signed(zone, ttl, expanded ? Records.suffix(set.name, signedLabels) : null, content);
+  }
+
+  /** RRSIG times are 32-bit serial numbers (RFC 4034 section 3.1.5). */
+  private long secondsLeft(RRSIGRecord rrsig) throws SignatureException {
+    long age = (int) (now - rrsig.getTimeSigned().getEpochSecond());
+    long left = (int) (rrsig.getExpire().getEpochSecond() - now);
+    if (age >= 0 && left >= 0) {
+      return left;
+    }
+    // No zone signs a day ahead, so that points at the clock. An expiry may be either one's fault.
+    String doubt =
+        -age > Duration.ofDays(1).toSeconds()
+            ? "the clock looks wrong"
+            : "unless the clock is wrong, the zone is stale or the reply is replayed";
+    throw new SignatureException(
+        String.format(
+            "it %s (valid from %s to %s) and the clock reads %s; %s",
+            age < 0 ? "is not valid yet" : "has expired",
+            rrsig.getTimeSigned(),
+            rrsig.getExpire(),
+            Instant.ofEpochSecond(now),
+            doubt));
+  }
+
+  private Link check(byte[] data, Signature signature, ZoneKey key) throws SignatureException {
+    long start = System.nanoTime();
+    RRSIGRecord rrsig = signature.rrsig;
+    ByteBuffer proof = signature.proof;
+    Check check = validator.checker.check();
+    ProofState state = ProofState.NOT_WANTED;
+    String fault = null;
+    if (Records.isRsa(rrsig.getAlgorithm())) {
+      Verifier verifier = key.rsa(validator.checker);
+      if (check != Check.FULL) {
+        fault = proof == null ? null : proofFault(verifier, data, proof);
+        state =
+            proof == null ? ProofState.MISSING : fault == null ? ProofState.USED : ProofState.BAD;
+      }
+      if (state != ProofState.USED) {
+        refuseIfProofsAreRequired(fault);
+        verifier.verifyInFull(data, rrsig.getSignature());
+      }
+    } else {
+      CurveSignatures.verify(key.record, data, rrsig.getSignature());
+    }
+    return new Link(
+        rrsig,
+        state == ProofState.USED ? check : Check.FULL,
+        state,
+        fault,
+        proof == null ? 0 : proof.remaining(),
+        System.nanoTime() - start);
+  }
+
+  private static @Nullable String proofFault(Verifier verifier, byte[] data, ByteBuffer proof) {
+    try {
+      int offset = proof.arrayOffset() + proof.position();
+      verifier.verify(data, Proof.wrap(proof.array(), offset, proof.remaining()));
+      return null;
+    } catch (ProofException e) {
+      return e.getMessage();
+    }
+  }
+
+  private void refuseIfProofsAreRequired(@Nullable String fault) throws SignatureException {
+    if (validator.requireProofs) {
+      throw new SignatureException(
+          "proofs are required, and " + (fault != null ? fault : "the gateway sent no proof"));
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package org.csprop.dnssec.device;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.csprop.ops.InputFile;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.DClass;
+import org.xbill.DNS.DNSKEYRecord;
+import org.xbill.DNS.DNSSEC;
+import org.xbill.DNS.DSRecord;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.Record;
+
+/** The keys that a device trusts from the start. Never empty. Immutable. */
+public final class TrustAnchors {
+  private static final int MAX_FILE_BYTES = 1 << 20;
+
+  private final Map<Name, List<DSRecord>> byZone = new HashMap<>();
+
+  private TrustAnchors(Collection<? extends Record> records) {
+    for (Record record : records) {
+      if (record instanceof DSRecord || record instanceof DNSKEYRecord) {
+        List<DSRecord> anchors = byZone.computeIfAbsent(record.getName(), z -> new ArrayList<>());
+        if (record instanceof DSRecord) {
+          anchors.add(checked((DSRecord) record));
+        } else if (ZoneKey.maySign((DNSKEYRecord) record)) {
+          DNSKEYRecord key = (DNSKEYRecord) record;
+          anchors.add(new DSRecord(key.getName(), DClass.IN, 0, DNSSEC.Digest.SHA256, key));
+        }
+      }
+    }
+    if (byZone.isEmpty()) {
+      throw new IllegalArgumentException("no trust anchor found: expected a DS or DNSKEY record");
+    }
+    byZone.replaceAll(TrustAnchors::usable);
+  }
+
+  /** Returns the built-in anchors of the DNS root, with key tags 20326 and 38696. */
+  public static TrustAnchors root() {
+    return parse(Resources.text("root.ds"));
+  }
+
+  /**
+   * Takes the DS and DNSKEY records among these.
+   *
+   * @throws IllegalArgumentException if there are none, or if a zone has only unusable ones
+   */
+  public static TrustAnchors of(Collection<? extends Record> records) {
+    return new TrustAnchors(records);
+  }
+
+  /**
+   * Reads zone-format DS or DNSKEY records, a BIND {@code trust-anchors} block, or dnsmasq {@code
+   * trust-anchor=} lines.
+   *
+   * @throws IllegalArgumentException with the line and the cause, if the text is none of these
+   */
+  public static TrustAnchors parse(String text) {
+    return of(AnchorFormats.parse(text));
+  }
+
+  /** Reads a file of up to 1 MiB as {@link #parse} does. */
+  public static TrustAnchors read(Path file) throws IOException {
+    try {
+      return parse(InputFile.text(file, MAX_FILE_BYTES));
+    } catch (IllegalArgumentException e) {
+      throw new IOException(file + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Returns the anchors at exactly this name. */
+  List<DSRecord> at(Name zone) {
+    return byZone.getOrDefault(zone, List.of());
+  }
+
+  /** Returns the deepest anchored name at or above this one. */
+  @Nullable Name closest(Name name) {
+    Name closest = null;
+    for (Name zone : byZone.keySet()) {
+      if (name.subdomain(zone) && (closest == null || zone.labels() > closest.labels())) {
+        closest = zone;
+      }
+    }
+    return closest;
+  }
+
+  private static DSRecord checked(DSRecord ds) {
+    int length = DsRecords.digestLength(ds.getDigestID());
+    if (length != 0 && ds.getDigest().length != length) {
+      throw new IllegalArgumentException(
+          String.format(
+              "the digest of anchor %d for %s has %d bytes, not %d; copy all of it",
+              ds.getFootprint(), ds.getName(), ds.getDigest().length, length));
+    }
+    return ds;
+  }
+
+  /** Unlike a parent's DS set, anchors are all the user's own, so SHA-1 ones stay beside others. */
+  private static List<DSRecord> usable(Name zone, List<DSRecord> anchors) {
+    anchors.removeIf(ds -> !DsRecords.isSupported(ds));
+    if (anchors.isEmpty()) {
+      throw new IllegalArgumentException(
+          "every anchor for " + zone + " is revoked, or has an unsupported algorithm or digest");
+    }
+    return List.copyOf(anchors);
+  }
+}

@@ -1,0 +1,76 @@
+package org.csprop.dnssec.device;
+
+import java.security.SignatureException;
+import org.csprop.dnssec.wire.Records;
+import org.csprop.rsa.Checker;
+import org.csprop.rsa.Hash;
+import org.csprop.rsa.SignatureScheme;
+import org.csprop.rsa.Verifier;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.DNSKEYRecord;
+import org.xbill.DNS.DNSSEC.Algorithm;
+import org.xbill.DNS.RRSIGRecord;
+
+/** A DNSKEY that may sign for its zone, and the verifier that it keeps once used. */
+final class ZoneKey {
+  private static final SignatureScheme SHA1 = SignatureScheme.pkcs1(Hash.SHA1);
+  private static final SignatureScheme SHA256 = SignatureScheme.pkcs1(Hash.SHA256);
+  private static final SignatureScheme SHA512 = SignatureScheme.pkcs1(Hash.SHA512);
+
+  final DNSKEYRecord record;
+  private final int tag;
+
+  /** Safe to share, so a race only repeats the work. */
+  private @Nullable Verifier rsa;
+
+  ZoneKey(DNSKEYRecord record) {
+    this.record = record;
+    tag = record.getFootprint();
+  }
+
+  static boolean isSupported(int algorithm) {
+    return Records.isRsa(algorithm)
+        || algorithm == Algorithm.ECDSAP256SHA256
+        || algorithm == Algorithm.ECDSAP384SHA384
+        || algorithm == Algorithm.ED25519
+        || algorithm == Algorithm.ED448;
+  }
+
+  static boolean maySign(DNSKEYRecord key) {
+    int flags = key.getFlags() & (DNSKEYRecord.Flags.ZONE_KEY | DNSKEYRecord.Flags.REVOKE);
+    return flags == DNSKEYRecord.Flags.ZONE_KEY
+        && key.getProtocol() == DNSKEYRecord.Protocol.DNSSEC
+        && key.getKey() != null
+        && isSupported(key.getAlgorithm());
+  }
+
+  /** Tells whether an RRSIG names this key. Tags can collide, so it may mean another. */
+  boolean isNamedBy(RRSIGRecord rrsig) {
+    return rrsig.getFootprint() == tag && rrsig.getAlgorithm() == record.getAlgorithm();
+  }
+
+  /** Returns the verifier of an RSA key. A key belongs to one validator, and so to one checker. */
+  Verifier rsa(Checker checker) throws SignatureException {
+    Verifier verifier = rsa;
+    if (verifier == null) {
+      try {
+        verifier = checker.verifier(Records.rsaKey(record), scheme());
+      } catch (IllegalArgumentException e) {
+        throw new SignatureException(e.getMessage(), e);
+      }
+      rsa = verifier;
+    }
+    return verifier;
+  }
+
+  private SignatureScheme scheme() {
+    switch (record.getAlgorithm()) {
+      case Algorithm.RSASHA256:
+        return SHA256;
+      case Algorithm.RSASHA512:
+        return SHA512;
+      default:
+        return SHA1;
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package org.csprop.dnssec.gateway;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.csprop.dnssec.wire.Nsec3Names;
+import org.csprop.dnssec.wire.Records;
+import org.xbill.DNS.CNAMERecord;
+import org.xbill.DNS.NSEC3Record;
+import org.xbill.DNS.NSECRecord;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.RRSIGRecord;
+import org.xbill.DNS.Record;
+import org.xbill.DNS.Type;
+
+/** Collects what a device needs to get from its trust point to each zone in an answer. */
+final class ChainBuilder {
+  private final Fetches fetches;
+  private final Set<Record> chain = new LinkedHashSet<>();
+
+  private ChainBuilder(Fetches fetches) {
+    this.fetches = fetches;
+  }
+
+  /** Returns DNSKEY and DS sets, and the denial of DS at an unsigned delegation, with RRSIGs. */
+  static List<Record> build(Fetches fetches, Name trustPoint, Record question, Answer answer) {
+    ChainBuilder builder = new ChainBuilder(fetches);
+    builder.chain.addAll(fetches.set(trustPoint, Type.DNSKEY));
+    for (Name target : targets(question, answer)) {
+      // An alias may lead out of the trust point. The device has walked to it from further up.
+      builder.descend(Records.commonAncestor(trustPoint, target), target);
+    }
+    return new ArrayList<>(builder.chain);
+  }
+
+  /** Returns the signer of each signed set, and the owner of each unsigned one. */
+  private static Set<Name> targets(Record question, Answer answer) {
+    List<Record> records = new ArrayList<>(answer.answer);
+    answer.authority.stream().filter(r -> r.getRRsetType() != Type.NS).forEach(records::add);
+    Set<Name> targets = new LinkedHashSet<>();
+    Set<Name> covered = new LinkedHashSet<>();
+    for (Record record : records) {
+      if (record instanceof RRSIGRecord) {
+        targets.add(((RRSIGRecord) record).getSigner());
+        covered.add(record.getName());
+      }
+    }
+    for (Record record : records) {
+      if (!covered.contains(record.getName()) && !isSynthesized(record, answer)) {
+        targets.add(record.getName());
+      }
+    }
+    if (records.isEmpty()) {
+      targets.add(question.getName());
+    }
+    return targets;
+  }
+
+  private static boolean isSynthesized(Record record, Answer answer) {
+    return record instanceof CNAMERecord
+        && answer.answer.stream()
+            .anyMatch(r -> r.getType() == Type.DNAME && record.getName().subdomain(r.getName()));
+  }
+
+  private void descend(Name from, Name target) {
+    for (int labels = from.labels() + 1; labels <= target.labels(); labels++) {
+      Name child = Records.suffix(target, labels);
+      List<Record> ds = fetches.set(child, Type.DS);
+      if (!ds.isEmpty()) {
+        chain.addAll(ds);
+        chain.addAll(fetches.set(child, Type.DNSKEY));
+        continue;
+      }
+      List<Record> denial =
+          fetches.get(child, Type.DS).stream()
+              .flatMap(answer -> answer.authority.stream())
+              .filter(r -> r.getRRsetType() == Type.NSEC || r.getRRsetType() == Type.NSEC3)
+              .collect(Collectors.toList());
+      if (denial.isEmpty()) {
+        return;
+      }
+      if (isDelegation(child, denial)) {
+        chain.addAll(denial);
+        return;
+      }
+    }
+  }
+
+  /** Tells an unsigned delegation from a name that is merely on the way to one. */
+  private static boolean isDelegation(Name name, List<Record> denial) {
+    boolean optOut = false;
+    for (Record record : denial) {
+      if (record instanceof NSECRecord && record.getName().equals(name)) {
+        return ((NSECRecord) record).hasType(Type.NS);
+      }
+      if (record instanceof NSEC3Record && Nsec3Names.isUsable((NSEC3Record) record)) {
+        NSEC3Record nsec3 = (NSEC3Record) record;
+        if (Arrays.equals(Nsec3Names.ownerHash(nsec3), Nsec3Names.hash(nsec3, name))) {
+          return nsec3.hasType(Type.NS);
+        }
+        optOut |= Nsec3Names.isOptOut(nsec3);
+      }
+    }
+    return optOut;
+  }
+}

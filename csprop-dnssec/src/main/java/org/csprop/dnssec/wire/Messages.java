@@ -1,0 +1,101 @@
+package org.csprop.dnssec.wire;
+
+import java.io.IOException;
+import java.util.List;
+import org.csprop.ops.Printable;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.DClass;
+import org.xbill.DNS.EDNSOption;
+import org.xbill.DNS.ExtendedFlags;
+import org.xbill.DNS.Flags;
+import org.xbill.DNS.Header;
+import org.xbill.DNS.Message;
+import org.xbill.DNS.OPTRecord;
+import org.xbill.DNS.Opcode;
+import org.xbill.DNS.Rcode;
+import org.xbill.DNS.Record;
+import org.xbill.DNS.Section;
+import org.xbill.DNS.Type;
+
+/** Asks one question, as device and gateway both do. */
+public final class Messages {
+  /** The largest datagram that avoids fragmentation on nearly every path. */
+  static final int MAX_UDP = 1232;
+
+  /** An option's code and length come before its data. */
+  static final int OPTION_HEADER = 4;
+
+  private Messages() {}
+
+  /**
+   * Sends a query with RD, DO and CD set, and returns the reply.
+   *
+   * @throws IOException if no well-formed, whole reply to this question arrives
+   */
+  public static Message ask(Transport server, Record question, List<EDNSOption> options)
+      throws IOException {
+    Message query = Message.newQuery(question);
+    query.getHeader().setFlag(Flags.CD);
+    query.addRecord(new OPTRecord(MAX_UDP, 0, 0, ExtendedFlags.DO, options), Section.ADDITIONAL);
+
+    Message reply = parse(server.exchange(query.toWire()));
+    Header header = reply.getHeader();
+    if (!header.getFlag(Flags.QR) || header.getOpcode() != Opcode.QUERY) {
+      throw new IOException("the server sent something that is not a reply");
+    }
+    if (header.getFlag(Flags.TC)) {
+      throw new IOException("the reply is truncated, even over TCP");
+    }
+    // A refusal may leave the question out.
+    Record echoed = reply.getQuestion();
+    if (echoed == null ? isAnswer(reply.getRcode()) : !echoed.sameRRset(question)) {
+      throw new IOException("the reply is for another question than " + describe(question));
+    }
+    return reply;
+  }
+
+  /** Tells whether an rcode speaks about the name, and not about a server's failure. */
+  public static boolean isAnswer(int rcode) {
+    return rcode == Rcode.NOERROR || rcode == Rcode.NXDOMAIN || rcode == Rcode.YXDOMAIN;
+  }
+
+  /** Tells whether a reply only points to other servers, as one that does not recurse sends. */
+  public static boolean isReferral(Message reply) {
+    List<Record> authority = reply.getSection(Section.AUTHORITY);
+    return reply.getRcode() == Rcode.NOERROR
+        && !reply.getHeader().getFlag(Flags.AA)
+        && !reply.getHeader().getFlag(Flags.RA)
+        && reply.getSection(Section.ANSWER).isEmpty()
+        && authority.stream().anyMatch(record -> record.getType() == Type.NS)
+        && authority.stream().noneMatch(record -> record.getType() == Type.SOA);
+  }
+
+  static Message parse(byte[] wire) throws IOException {
+    try {
+      return new Message(wire);
+    } catch (IOException | RuntimeException e) {
+      // Some of dnsjava's record parsers throw unchecked exceptions on bad input.
+      throw new IOException("malformed DNS message: " + Printable.of(e), e);
+    }
+  }
+
+  static boolean hasSameId(byte[] query, byte[] reply) {
+    return reply.length >= Header.LENGTH && query[0] == reply[0] && query[1] == reply[1];
+  }
+
+  static boolean isTruncated(byte[] message) {
+    return (message[2] & 0x02) != 0;
+  }
+
+  /** Returns the first option with this code in wire format, its header included. */
+  static byte @Nullable [] option(Message message, int code) {
+    OPTRecord opt = message.getOPT();
+    List<EDNSOption> found = opt == null ? List.of() : opt.getOptions(code);
+    return found.isEmpty() ? null : found.get(0).toWire();
+  }
+
+  private static String describe(Record question) {
+    String dclass = DClass.string(question.getDClass());
+    return question.getName() + " " + dclass + " " + Type.string(question.getType());
+  }
+}

@@ -1,0 +1,136 @@
+package org.csprop.dnssec.wire;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.xbill.DNS.EDNSOption;
+import org.xbill.DNS.ExtendedErrorCodeOption;
+import org.xbill.DNS.ExtendedFlags;
+import org.xbill.DNS.Flags;
+import org.xbill.DNS.Header;
+import org.xbill.DNS.Message;
+import org.xbill.DNS.OPTRecord;
+import org.xbill.DNS.Opcode;
+import org.xbill.DNS.Rcode;
+import org.xbill.DNS.Record;
+import org.xbill.DNS.Section;
+import org.xbill.DNS.Type;
+
+/** A client's query at a server, and the rules for replying to it. */
+public final class Query {
+  private static final int PLAIN_UDP = 512;
+
+  private final Message message;
+  private final boolean overTcp;
+
+  private Query(Message message, boolean overTcp) {
+    this.message = message;
+    this.overTcp = overTcp;
+  }
+
+  /** Returns the reply to a client's bytes, or nothing if they are not a query at all. */
+  static Optional<byte[]> serve(byte[] wire, boolean overTcp, Responder responder) {
+    if (wire.length < Header.LENGTH || (wire[2] & 0x80) != 0) {
+      return Optional.empty();
+    }
+    Query query;
+    try {
+      query = new Query(Messages.parse(wire), overTcp);
+    } catch (IOException e) {
+      // Only the header can be echoed: its id, opcode and RD bit, with QR set.
+      byte[] reply = Arrays.copyOf(wire, Header.LENGTH);
+      Arrays.fill(reply, 4, Header.LENGTH, (byte) 0);
+      reply[2] = (byte) (0x80 | (wire[2] & 0x79));
+      reply[3] = Rcode.FORMERR;
+      return Optional.of(reply);
+    }
+    int fault = query.fault();
+    return Optional.of(
+        fault == Rcode.NOERROR
+            ? responder.respond(query)
+            : query.render(query.newReply(fault, List.of())));
+  }
+
+  /** Returns the message, which has exactly one question. */
+  public Message message() {
+    return message;
+  }
+
+  /** Tells whether the query came over TCP, which shows that the client's address is real. */
+  public boolean isOverTcp() {
+    return overTcp;
+  }
+
+  /** Tells whether the DO bit is set. */
+  public boolean wantsDnssec() {
+    OPTRecord opt = message.getOPT();
+    return opt != null && (opt.getFlags() & ExtendedFlags.DO) != 0;
+  }
+
+  /** Starts a reply with the question, RA, and the options if the client speaks EDNS. */
+  public Message newReply(int rcode, List<EDNSOption> options) {
+    Header asked = message.getHeader();
+    Message reply = new Message(asked.getID());
+    Header header = reply.getHeader();
+    header.setOpcode(asked.getOpcode());
+    header.setFlag(Flags.QR);
+    header.setFlag(Flags.RA);
+    header.setRcode(rcode & 0xf);
+    for (int flag : new int[] {Flags.RD, Flags.CD}) {
+      if (asked.getFlag(flag)) {
+        header.setFlag(flag);
+      }
+    }
+    if (message.getQuestion() != null) {
+      reply.addRecord(message.getQuestion(), Section.QUESTION);
+    }
+    if (message.getOPT() != null) {
+      int flags = wantsDnssec() ? ExtendedFlags.DO : 0;
+      reply.addRecord(
+          new OPTRecord(Messages.MAX_UDP, rcode >>> 4, 0, flags, options), Section.ADDITIONAL);
+    }
+    return reply;
+  }
+
+  /** Returns the most bytes that the client can take. */
+  public int maxReplySize() {
+    OPTRecord opt = message.getOPT();
+    int udp = opt == null ? PLAIN_UDP : Math.max(PLAIN_UDP, opt.getPayloadSize());
+    return overTcp ? Message.MAXLENGTH : Math.min(udp, Messages.MAX_UDP);
+  }
+
+  /** Returns a reply's bytes, or an empty reply with TC set if the client cannot take them. */
+  public byte[] render(Message reply) {
+    byte[] wire = reply.toWire();
+    return wire.length <= maxReplySize() ? wire : truncate(reply.getRcode());
+  }
+
+  /** Returns an empty reply with TC set, which sends the client to TCP. */
+  public byte[] truncate(int rcode) {
+    Message truncated = newReply(rcode, List.of());
+    truncated.getHeader().setFlag(Flags.TC);
+    return truncated.toWire();
+  }
+
+  /** Returns an empty reply with an Extended DNS Error. */
+  public byte[] fail(int rcode, int extendedError, String text) {
+    return render(newReply(rcode, List.of(new ExtendedErrorCodeOption(extendedError, text))));
+  }
+
+  private int fault() {
+    if (message.getHeader().getOpcode() != Opcode.QUERY) {
+      return Rcode.NOTIMP;
+    }
+    List<Record> additional = message.getSection(Section.ADDITIONAL);
+    if (message.getSection(Section.QUESTION).size() != 1
+        || additional.stream().filter(record -> record.getType() == Type.OPT).count() > 1) {
+      return Rcode.FORMERR;
+    }
+    if (message.getOPT() != null && message.getOPT().getVersion() != 0) {
+      return Rcode.BADVERS;
+    }
+    int type = message.getQuestion().getType();
+    return Type.isRR(type) || type == Type.ANY ? Rcode.NOERROR : Rcode.NOTIMP;
+  }
+}
