@@ -1,0 +1,77 @@
+package org.csprop.bench.dnssec;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.csprop.dnssec.device.LookupResult;
+import org.csprop.dnssec.device.Status;
+import org.csprop.dnssec.device.TrustAnchors;
+import org.csprop.dnssec.device.Validator;
+import org.csprop.dnssec.gateway.Gateway;
+import org.csprop.dnssec.testbed.Testbed;
+import org.csprop.dnssec.wire.Transport;
+import org.csprop.rsa.Check;
+import org.csprop.rsa.Checker;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.Type;
+
+/** The testbed's three RSA-2048 zones, and the bytes that a gateway sends for a cold lookup. */
+public final class RecordedChain {
+  static final Name NAME = Name.fromConstantString("www.example.com.");
+
+  /** The answer, three DNSKEY sets and two DS sets. */
+  static final int SIGNATURES = 6;
+
+  final Testbed testbed;
+  final Transport gateway;
+
+  /** Signs the zones with new keys. */
+  public RecordedChain(long exponent) {
+    testbed = new Testbed(2048, BigInteger.valueOf(exponent), Instant.now(), new SecureRandom());
+    gateway = Gateway.forwardingTo(List.of(testbed.inMemory())).build().inMemory();
+  }
+
+  /** Returns the gateway's one reply to a device that runs this check. */
+  public byte[] reply(Check check) {
+    List<byte[]> replies = new ArrayList<>();
+    Transport recorder =
+        query -> {
+          replies.add(gateway.exchange(query));
+          return replies.get(replies.size() - 1);
+        };
+    lookUp(validator(recorder, check));
+    return replies.get(0);
+  }
+
+  /** Returns a validator that keeps no keys, and gets its reply from memory. */
+  Validator replaying(Check check) throws IOException {
+    byte[] reply = reply(check);
+    Validator validator = validator(query -> reply, check);
+    if (check == Check.WITNESS && lookUp(validator).checks(check) != SIGNATURES) {
+      throw new IOException("some signatures were not checked by witness");
+    }
+    return validator;
+  }
+
+  /** Runs one lookup, and throws unless it did all the work of a cold one. */
+  static LookupResult lookUp(Validator validator) {
+    LookupResult result = validator.lookup(NAME, Type.A);
+    if (result.status() != Status.SECURE
+        || result.links().size() != SIGNATURES
+        || result.roundTrips() != 1) {
+      throw new IllegalStateException("not a cold, secure lookup: " + result.reason());
+    }
+    return result;
+  }
+
+  private Validator validator(Transport transport, Check check) {
+    return Validator.through(transport)
+        .anchors(TrustAnchors.of(List.of(testbed.anchor())))
+        .checker(Checker.of(check))
+        .cachedZones(0)
+        .build();
+  }
+}

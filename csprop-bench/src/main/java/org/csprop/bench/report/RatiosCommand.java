@@ -1,0 +1,115 @@
+package org.csprop.bench.report;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.csprop.bench.dnssec.RecordedChain;
+import org.csprop.rsa.Check;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "ratios",
+    description = "Prints every figure beside its baseline, under both JIT profiles.",
+    footer = "%nExample:%n  java -jar csprop-bench.jar ratios --rounds 1")
+final class RatiosCommand implements Callable<Integer> {
+  private static final int WARMUP_SECONDS = 2;
+  private static final int CHAIN_WARMUP_SECONDS = 6;
+
+  @Spec CommandSpec spec;
+
+  @Option(
+      names = "--rounds",
+      paramLabel = "N",
+      description = "Passes over all rows, of two or three minutes each (default: 3).")
+  int rounds = 3;
+
+  /** Each table starts with its baseline. */
+  private final List<Row> signature =
+      List.of(
+          new Row("VerifyBench.jdk", 65537),
+          new Row("VerifyBench.witness", 65541),
+          new Row("VerifyBench.witness", 65537),
+          new Row("VerifyBench.paper", 65541));
+
+  private final List<Row> chain =
+      List.of(
+          new Row("ChainBench.dnsjava", 65537),
+          new Row("ChainBench.witness", 65541),
+          new Row("ChainBench.witness", 65537),
+          new Row("ChainBench.paper", 65541),
+          new Row("ChainBench.full", 65537));
+
+  private final List<Row> costs =
+      List.of(
+          new Row("ProveBench.witness", 65541),
+          new Row("ProveBench.witness", 65537),
+          new Row("ProveBench.paper", 65541),
+          new Row("PrimeBench.draw", 0));
+
+  @Override
+  public Integer call() throws IOException {
+    if (rounds < 1) {
+      throw new IllegalArgumentException("--rounds must be at least 1");
+    }
+    // Rows take turns, so that a slow spell of the machine falls on all of them.
+    for (int round = 1; round <= rounds; round++) {
+      for (Profile profile : Profile.values()) {
+        spec.commandLine().getErr().printf("round %d of %d, %s%n", round, rounds, profile.label);
+        measure(signature, profile, WARMUP_SECONDS);
+        measure(costs, profile, WARMUP_SECONDS);
+        measure(chain, profile, profile == Profile.C1 ? WARMUP_SECONDS : CHAIN_WARMUP_SECONDS);
+      }
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    out.printf(
+        "Java %s on %s, %d cores. Medians; C1 is a stand-in for a 32-bit Pi.%n",
+        Runtime.version(),
+        System.getProperty("os.arch"),
+        Runtime.getRuntime().availableProcessors());
+    print(out, "Times faster", signature, (row, p) -> signature.get(0).median(p) / row.median(p));
+    print(out, "Times faster", chain, (row, p) -> chain.get(0).median(p) / row.median(p));
+    print(out, "JDK verifications", costs, (row, p) -> row.median(p) / signature.get(0).median(p));
+    printBytes(out);
+    return 0;
+  }
+
+  private interface Ratio {
+    double of(Row row, Profile profile);
+  }
+
+  private static void measure(List<Row> rows, Profile profile, int warmup) throws IOException {
+    for (Row row : rows) {
+      row.measure(profile, warmup);
+    }
+  }
+
+  private static void print(PrintWriter out, String unit, List<Row> rows, Ratio ratio) {
+    out.printf("%n| Benchmark | e | Default JIT, us | %s | C1, us | %s |%n", unit, unit);
+    out.println("|---|---|--:|--:|--:|--:|");
+    for (Row row : rows) {
+      out.printf("| `%s` | %s |", row.benchmark, row.exponent == 0 ? "" : row.exponent);
+      for (Profile profile : Profile.values()) {
+        out.printf(Locale.ROOT, " %.2f | %.1f |", row.median(profile), ratio.of(row, profile));
+      }
+      out.println();
+    }
+  }
+
+  private static void printBytes(PrintWriter out) {
+    out.printf(
+        "%n| e | Cold reply, bytes | Added for the paper's check | Added for the witness |%n");
+    out.println("|---|--:|--:|--:|");
+    for (long exponent : new long[] {65541, 65537}) {
+      RecordedChain recorded = new RecordedChain(exponent);
+      int plain = recorded.reply(Check.FULL).length;
+      int paper = recorded.reply(Check.PAPER).length;
+      int witness = recorded.reply(Check.WITNESS).length;
+      out.printf("| %d | %d | %d | %d |%n", exponent, plain, paper - plain, witness - plain);
+    }
+  }
+}

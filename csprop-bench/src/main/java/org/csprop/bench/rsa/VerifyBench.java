@@ -1,0 +1,81 @@
+package org.csprop.bench.rsa;
+
+import java.security.GeneralSecurityException;
+import java.security.SignatureException;
+import java.util.concurrent.TimeUnit;
+import org.csprop.rsa.Check;
+import org.csprop.rsa.Checker;
+import org.csprop.rsa.Hash;
+import org.csprop.rsa.Proof;
+import org.csprop.rsa.ProofException;
+import org.csprop.rsa.ProofRequest;
+import org.csprop.rsa.Prover;
+import org.csprop.rsa.SignatureScheme;
+import org.csprop.rsa.Verifier;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+
+/**
+ * One signature, from its bytes or its proof's bytes to the verdict, hashing included. Both sides
+ * reuse their verifier, and both throw on a wrong verdict.
+ */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.MICROSECONDS)
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 5, time = 1)
+@Fork(2)
+public class VerifyBench {
+  @Param({"65537", "65541"})
+  public long exponent;
+
+  @Param("2048")
+  public int bits;
+
+  private SignedMessage signed;
+  private Verifier witnessVerifier;
+  private Verifier paperVerifier;
+  private byte[] witnessProof;
+  private byte[] paperProof;
+
+  /** Signs the message and makes its proofs. */
+  @Setup
+  public void setUp() throws GeneralSecurityException {
+    signed = new SignedMessage(bits, exponent);
+    SignatureScheme scheme = SignatureScheme.pkcs1(Hash.SHA256);
+    witnessVerifier = Checker.of(Check.WITNESS).verifier(signed.key, scheme);
+    paperVerifier = Checker.of(Check.PAPER).verifier(signed.key, scheme);
+    witnessProof = Prover.prove(signed.key, signed.signature, ProofRequest.witness()).toBytes();
+    paperProof = Prover.prove(signed.key, signed.signature, ProofRequest.paper()).toBytes();
+  }
+
+  /** The baseline: the JDK's {@code SHA256withRSA}. */
+  @Benchmark
+  public void jdk() throws SignatureException {
+    signed.jdkVerifier.update(signed.message);
+    if (!signed.jdkVerifier.verify(signed.signature)) {
+      throw new SignatureException("the JDK refused a good signature");
+    }
+  }
+
+  /** The witness check. */
+  @Benchmark
+  public void witness() throws ProofException {
+    witnessVerifier.verify(signed.message, Proof.wrap(witnessProof));
+  }
+
+  /** The paper's check, which gains nothing for a prime exponent. */
+  @Benchmark
+  public void paper() throws ProofException {
+    paperVerifier.verify(signed.message, Proof.wrap(paperProof));
+  }
+}
