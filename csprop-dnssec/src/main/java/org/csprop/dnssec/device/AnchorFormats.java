@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.csprop.ops.InputFile;
 import org.xbill.DNS.DClass;
+import org.xbill.DNS.DNSSEC.Algorithm;
 import org.xbill.DNS.Master;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Record;
@@ -30,6 +31,14 @@ final class AnchorFormats {
       Pattern.compile(
           "(?:#|//)[^\\n]*+|/\\*.*?(?:\\*/|\\z)|\"([^\"]*+)\"?|([{};]|[^\\s{};\"#]++)",
           Pattern.DOTALL);
+
+  private static final Pattern STRAY_ANCHOR =
+      Pattern.compile(
+          "(?i)DS|DNSKEY|include|conf-(file|dir)|(-*trust|managed|static|initial)\\S*(anchor|key|ds)\\S*");
+
+  /** RFC 4034 allows a DS record's algorithm by name, which dnsjava does not read. */
+  private static final Pattern DS_MNEMONIC =
+      Pattern.compile("(?i)(\\sDS\\s++\\d++\\s++)([A-Z][\\w-]*+)");
 
   /** Unbound's RFC 5011 file also lists keys that are pending, revoked or removed. */
   private static final Pattern UNTRUSTED_STATE = Pattern.compile(";;state=[0145]\\b");
@@ -61,12 +70,18 @@ final class AnchorFormats {
         List<String> fields =
             Arrays.stream(matcher.group(1).split(",", -1))
                 .map(field -> field.replace('"', ' ').strip())
-                .filter(field -> !field.equalsIgnoreCase("IN"))
-                .collect(Collectors.toList());
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (fields.size() == 6 && fields.get(1).equalsIgnoreCase("IN")) {
+          fields.remove(1);
+        }
         if (fields.size() != 5) {
           throw bad(i + 1, "expected trust-anchor=NAME,TAG,ALGORITHM,DIGEST-TYPE,DIGEST");
         }
         records.add(record(i + 1, fields.get(0), Type.DS, fields.subList(1, 5)));
+      } else if (!lines.get(i).matches("(#|;|//).*")) {
+        for (String word : lines.get(i).split("#", 2)[0].split("[\\s=]+", -1)) {
+          checkSkipped(i + 1, word);
+        }
       }
     }
     return records;
@@ -85,6 +100,9 @@ final class AnchorFormats {
       String word = token.group(2);
       if (!inBlock) {
         inBlock = word != null && BIND_BLOCK.matcher(word).matches();
+        if (!inBlock && word != null) {
+          checkSkipped(line, word);
+        }
       } else if (";".equals(word)) {
         records.add(bindEntry(line, entry));
         entry.clear();
@@ -103,6 +121,15 @@ final class AnchorFormats {
     return records;
   }
 
+  /** A lost anchor would let forgeries in its zone pass as insecure, so none is skipped quietly. */
+  private static void checkSkipped(int line, String word) {
+    if (STRAY_ANCHOR.matcher(word).matches()) {
+      throw bad(
+          line,
+          "'" + word + "' would be skipped; keep all anchors in this one file, in one format");
+    }
+  }
+
   private static Record bindEntry(int line, List<String> entry) {
     if (entry.size() == 5) {
       return record(line, entry.get(0), Type.DNSKEY, entry.subList(1, 5));
@@ -116,6 +143,10 @@ final class AnchorFormats {
   }
 
   private static List<Record> zone(String text) {
+    if (Pattern.compile("(?m)^[ \\t]*+@").matcher(text).find()
+        && !text.toUpperCase(Locale.ROOT).contains("$ORIGIN")) {
+      throw new IllegalArgumentException("'@' needs an $ORIGIN line; or write the zone's name");
+    }
     String tidy = text.lines().map(AnchorFormats::zoneLine).collect(Collectors.joining("\n"));
     List<Record> records = new ArrayList<>();
     try (Master master = new Master(new ByteArrayInputStream(tidy.getBytes(UTF_8)), Name.root, 0)) {
@@ -143,7 +174,9 @@ final class AnchorFormats {
     }
     String kept = stripped.split("\\s", 2)[0].contains(".") ? stripped : line;
     int comment = kept.replace('\t', ' ').indexOf(" # ");
-    return comment < 0 ? kept : kept.substring(0, comment);
+    return DS_MNEMONIC
+        .matcher(comment < 0 ? kept : kept.substring(0, comment))
+        .replaceFirst(found -> found.group(1) + Algorithm.value(found.group(2)));
   }
 
   private static Record record(int line, String name, int type, List<String> fields) {

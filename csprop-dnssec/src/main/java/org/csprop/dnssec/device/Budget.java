@@ -1,5 +1,9 @@
 package org.csprop.dnssec.device;
 
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
 /** Caps the work that one lookup can be made to do, by a gateway or by a hostile zone. */
 final class Budget {
   /** The kinds of work, each with its cap. */
@@ -8,6 +12,7 @@ final class Budget {
     ALIAS(16, "aliases"),
     SIGNATURE(128, "signature checks"),
     FAILED_SIGNATURE(8, "failed signature checks"),
+    KEPT_RECORD(1024, "DS, DNSKEY, NSEC and NSEC3 records and signatures"),
     DENIAL_RECORD(256, "NSEC and NSEC3 records"),
     NSEC3_HASH(256, "NSEC3 hashes");
 
@@ -20,24 +25,24 @@ final class Budget {
     }
   }
 
-  private static final int KINDS = Work.values().length;
+  /** No query starts after this, however slowly the gateway gave each reply. */
+  private static final long MAX_SECONDS = 30;
 
-  @SuppressWarnings("EnumOrdinal") // Counters, indexed by kind.
-  private static int index(Work work) {
-    return work.ordinal();
-  }
-
-  private final int[] spent = new int[KINDS];
+  private final Map<Work, Integer> spent = new EnumMap<>(Work.class);
+  private final long start = System.nanoTime();
 
   void spend(Work work) throws Failure {
     if (spent(work) == work.cap) {
       String reason = "the lookup needs more than " + work.cap + " " + work.label;
       throw work == Work.ALIAS ? Failure.error(reason + "; they may loop") : Failure.bogus(reason);
     }
-    spent[index(work)]++;
+    if (work == Work.QUERY && System.nanoTime() - start > TimeUnit.SECONDS.toNanos(MAX_SECONDS)) {
+      throw Failure.error("the lookup took more than " + MAX_SECONDS + " seconds");
+    }
+    spent.put(work, spent(work) + 1);
   }
 
   int spent(Work work) {
-    return spent[index(work)];
+    return spent.getOrDefault(work, 0);
   }
 }

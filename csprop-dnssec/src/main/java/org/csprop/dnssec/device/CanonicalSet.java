@@ -3,21 +3,15 @@ package org.csprop.dnssec.device;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import org.csprop.dnssec.wire.Records;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.DNSOutput;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.RRSIGRecord;
 import org.xbill.DNS.Record;
-import org.xbill.DNS.Type;
 
 /** An RRset in the form that is signed (RFC 4034 section 6): sorted, with no duplicates. */
 final class CanonicalSet {
-  /** dnsjava lowers the case of names in these too, though RFC 3597 section 7 forbids it. */
-  private static final Set<Integer> CASE_IS_SIGNED =
-      Set.of(Type.SVCB, Type.HTTPS, Type.HIP, Type.IPSECKEY, Type.NSAP_PTR);
-
   private static final int RRSIG_FIELDS = 18;
   private static final int RECORD_FIELDS = 10;
 
@@ -28,11 +22,9 @@ final class CanonicalSet {
   CanonicalSet(RecordSet set) {
     name = set.name.canonicalize();
     type = set.type;
-    boolean keepCase = CASE_IS_SIGNED.contains(type);
     byte[][] sorted = new byte[set.records.size()][];
     for (int i = 0; i < sorted.length; i++) {
-      Record record = set.records.get(i);
-      sorted[i] = keepCase ? Records.rdata(record) : record.rdataToWireCanonical();
+      sorted[i] = set.records.get(i).rdataToWireCanonical();
     }
     Arrays.sort(sorted, Arrays::compareUnsigned);
     for (int i = 0; i < sorted.length; i++) {
@@ -73,7 +65,7 @@ final class CanonicalSet {
   List<Record> records(long ttl) {
     List<Record> records = new ArrayList<>(rdatas.size());
     for (byte[] rdata : rdatas) {
-      records.add(Record.newRecord(name, type, DClass.IN, ttl, rdata));
+      records.add(Records.of(name, type, ttl, rdata));
     }
     return records;
   }

@@ -93,6 +93,18 @@ final class ChainWalker {
             new Nsec3Denial(zone, sets, signatures, hashes));
   }
 
+  /** Returns the unsigned zone on the way to the target that the evidence so far proves. */
+  @Nullable Zone unsignedChild(Zone parent, Name target) throws Failure {
+    for (Denial denial : denials(parent)) {
+      Name cut = denial.unsignedCut(target);
+      if (cut != null) {
+        String reason = cut + " is unsigned: " + parent.name + " proves that it has no DS record";
+        return Zone.insecure(cut, reason, now, until(parent, denial.ttl()));
+      }
+    }
+    return null;
+  }
+
   private @Nullable Zone signedChild(Zone parent, Name target) throws Failure {
     for (int labels = parent.name.labels() + 1; labels <= target.labels(); labels++) {
       Name name = Records.suffix(target, labels);
@@ -109,39 +121,42 @@ final class ChainWalker {
     return null;
   }
 
-  private @Nullable Zone unsignedChild(Zone parent, Name target) throws Failure {
-    for (Denial denial : denials(parent)) {
-      Name cut = denial.unsignedCut(target);
-      if (cut != null) {
-        String reason = cut + " is unsigned: " + parent.name + " proves that it has no DS record";
-        return Zone.insecure(cut, reason, now, until(parent, denial.ttl()));
-      }
-    }
-    return null;
-  }
-
-  /** Authenticates a zone's DNSKEY set, by a key in it that one of the DS records vouches for. */
+  /**
+   * Authenticates a zone's DNSKEY set, by a key in it that one of the DS records vouches for.
+   *
+   * <p>A zone with a key too short to trust is insecure. That is decided only from authenticated
+   * keys, so a gateway cannot bring it about by adding or hiding one.
+   */
   private Zone enter(Name name, List<DSRecord> vouchers, long until) throws Failure {
     RecordSet set = checkSize(evidence.keys(name));
+    boolean anchored = !validator.anchors.at(name).isEmpty();
     List<ZoneKey> keys = new ArrayList<>();
     List<ZoneKey> entryKeys = new ArrayList<>();
+    List<DNSKEYRecord> weakKeys = new ArrayList<>();
     for (Record record : set.records) {
       DNSKEYRecord dnskey = (DNSKEYRecord) record;
       if (ZoneKey.maySign(dnskey)) {
         ZoneKey key = new ZoneKey(dnskey);
         keys.add(key);
+        if (Records.isWeakRsa(dnskey)) {
+          weakKeys.add(dnskey);
+        }
         if (DsRecords.anyMatches(vouchers, dnskey)) {
           entryKeys.add(key);
         }
       }
     }
     if (entryKeys.isEmpty()) {
-      boolean anchored = !validator.anchors.at(name).isEmpty();
       throw Failure.bogus(
           "no DNSKEY of " + name + " matches its " + (anchored ? "trust anchor" : "DS records"));
     }
-    long ttl = signatures.verifyExact(set, name, entryKeys).ttl;
-    return Zone.secure(name, keys, now, Math.min(until, now + ttl));
+    long end = until;
+    if (anchored || weakKeys.isEmpty() || !DsRecords.allMatch(vouchers, weakKeys)) {
+      end = Math.min(until, now + signatures.verifyExact(set, name, entryKeys).ttl);
+    }
+    return weakKeys.isEmpty()
+        ? Zone.secure(name, keys, now, end)
+        : Zone.insecure(name, name + " has an RSA key of fewer than 1024 bits", now, end);
   }
 
   /** Nothing is trusted for longer than the links above it. */

@@ -1,11 +1,8 @@
 package org.csprop.dnssec.device;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.IntPredicate;
+import org.csprop.dnssec.wire.TypeBitmap;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.Name;
-import org.xbill.DNS.Record;
 import org.xbill.DNS.Type;
 
 /**
@@ -23,20 +20,12 @@ abstract class Denial {
 
   final Zone zone;
 
-  /** The records of one type that claim to be this zone's, not yet verified. */
-  final List<RecordSet> candidates = new ArrayList<>();
-
   private final SignatureChecker signatures;
   private long ttl = Long.MAX_VALUE;
 
-  Denial(Zone zone, int type, List<RecordSet> sets, SignatureChecker signatures) {
+  Denial(Zone zone, SignatureChecker signatures) {
     this.zone = zone;
     this.signatures = signatures;
-    for (RecordSet set : sets) {
-      if (set.type == type && set.name.subdomain(zone.name) && set.claimsSigner(zone.name)) {
-        candidates.add(set);
-      }
-    }
   }
 
   /** Shows that the name does not exist, and that no wildcard stands in for it. */
@@ -62,31 +51,32 @@ abstract class Denial {
     }
   }
 
-  static Record record(RecordSet set) {
-    return set.records.get(0);
+  /** Tells whether a set claims to be this zone's. Nothing is verified yet. */
+  static boolean isCandidate(RecordSet set, Zone zone) {
+    return set.name.subdomain(zone.name) && set.claimsSigner(zone.name);
   }
 
   /** Tells whether a name's types show the parent's side of a zone cut. */
-  static boolean isDelegation(IntPredicate has) {
-    return has.test(Type.NS) && !has.test(Type.SOA);
+  static boolean isDelegation(TypeBitmap types) {
+    return types.has(Type.NS) && !types.has(Type.SOA);
   }
 
-  static boolean isUnsignedDelegation(IntPredicate has) {
-    return isDelegation(has) && !has.test(Type.DS);
+  static boolean isUnsignedDelegation(TypeBitmap types) {
+    return isDelegation(types) && !types.has(Type.DS);
   }
 
   /** Tells whether the names below this one are not the zone's to deny (RFC 6840 section 4.1). */
-  static boolean endsAuthority(IntPredicate has) {
-    return isDelegation(has) || has.test(Type.DNAME);
+  static boolean endsAuthority(TypeBitmap types) {
+    return isDelegation(types) || types.has(Type.DNAME);
   }
 
   /** Tells whether a name's types rule out an answer of this type, other than ANY. */
-  static boolean lacks(IntPredicate has, int type, Name name) {
-    if (has.test(type) || has.test(Type.CNAME)) {
+  static boolean lacks(TypeBitmap types, int type, Name name) {
+    if (types.has(type) || types.has(Type.CNAME)) {
       return false;
     }
     // At a cut the parent speaks only for DS, and the child for all else. The root has no parent.
-    return type == Type.DS ? !has.test(Type.SOA) || name.equals(Name.root) : !isDelegation(has);
+    return type == Type.DS ? !types.has(Type.SOA) || name.equals(Name.root) : !isDelegation(types);
   }
 
   /** Returns the wildcard directly under an ancestor of the name. */

@@ -42,6 +42,11 @@ final class DsRecords {
     return usable;
   }
 
+  /** Tells whether every record vouches for one of these keys. */
+  static boolean allMatch(List<DSRecord> records, List<DNSKEYRecord> keys) {
+    return records.stream().allMatch(ds -> keys.stream().anyMatch(k -> anyMatches(List.of(ds), k)));
+  }
+
   static boolean anyMatches(List<DSRecord> records, DNSKEYRecord key) {
     for (DSRecord ds : records) {
       Hash hash = hash(ds.getDigestID());

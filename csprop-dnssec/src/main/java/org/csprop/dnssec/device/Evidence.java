@@ -62,8 +62,16 @@ final class Evidence {
       askedForDs.add(name);
     }
     Reply reply = new Reply(name, message);
-    keep(reply.authority);
-    keep(reply.answer);
+    // A long chain's last proofs may not fit. Asked for alone, those sets come with theirs.
+    boolean askAgain = validator.requireProofs && trustPoint != null && reply.hasProofs();
+    for (RecordSet set : reply.authority) {
+      if (!askAgain || !set.lacksProof()) {
+        keep(set);
+      }
+    }
+    for (RecordSet set : reply.answer) {
+      keep(set);
+    }
     return reply;
   }
 
@@ -101,19 +109,22 @@ final class Evidence {
         "the server sent a referral for " + name + "; use a recursive resolver as the gateway");
   }
 
-  private void keep(List<RecordSet> sets) throws Failure {
-    for (RecordSet set : sets) {
-      if (set.type == Type.DS) {
-        dsSets.put(set.name, set);
-      } else if (set.type == Type.DNSKEY) {
-        keySets.put(set.name, set);
-      } else if (set.type == Type.NSEC || set.type == Type.NSEC3) {
-        // At a zone cut, parent and child each have an NSEC under the same name.
-        for (Record record : set.records) {
-          budget.spend(Work.DENIAL_RECORD);
-          denials.add(set.only(record));
-        }
+  private void keep(RecordSet set) throws Failure {
+    if (set.type == Type.DS) {
+      dsSets.put(set.name, set);
+    } else if (set.type == Type.DNSKEY) {
+      keySets.put(set.name, set);
+    } else if (set.type == Type.NSEC || set.type == Type.NSEC3) {
+      // At a zone cut, parent and child each have an NSEC under the same name.
+      for (Record record : set.records) {
+        budget.spend(Work.DENIAL_RECORD);
+        denials.add(set.only(record));
       }
+    } else {
+      return;
+    }
+    for (int i = set.records.size() + set.signatures.size(); i > 0; i--) {
+      budget.spend(Work.KEPT_RECORD);
     }
   }
 

@@ -2,6 +2,7 @@ package org.csprop.dnssec.device;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.csprop.dnssec.device.Denial.Outcome;
 import org.csprop.dnssec.device.SignatureChecker.Signed;
 import org.csprop.dnssec.wire.Records;
@@ -68,12 +69,24 @@ final class Judge {
 
   /** Rules on a reply that has nothing for the subject. */
   Ruling absent(Subject subject, Reply reply) throws Failure {
-    for (Name signer : subject.signers(evidence.denials())) {
+    List<RecordSet> claims = new ArrayList<>(evidence.denials());
+    reply.soas().forEach(claims::add);
+    for (Name signer : subject.signers(claims)) {
       Zone zone = walker.walk(signer, subject.anchor);
-      Ruling ruling = zone.isSecure() ? denied(subject, reply.rcode, zone) : null;
+      if (!zone.isSecure()) {
+        break;
+      }
+      // A denial holds without the zone's SOA, but an SOA says that the denial is this zone's.
+      Optional<RecordSet> soa = reply.soas().filter(set -> set.name.equals(zone.name)).findFirst();
+      Ruling ruling = denied(subject, reply.rcode, zone);
+      if (soa.isPresent()) {
+        signatures.verifyExact(soa.get(), zone.name, zone.keys);
+      }
       if (ruling != null) {
-        checkSoa(reply, zone);
         return ruling;
+      }
+      if (soa.isPresent() && walker.unsignedChild(zone, subject.home) == null) {
+        throw undenied(subject, reply, zone);
       }
     }
     if (reply.isReferral) {
@@ -83,8 +96,12 @@ final class Judge {
     if (!zone.isSecure()) {
       return new Ruling(List.of(), reply.rcode, zone.insecureBecause);
     }
+    throw undenied(subject, reply, zone);
+  }
+
+  private static Failure undenied(Subject subject, Reply reply, Zone zone) {
     boolean stripped = reply.authority.stream().allMatch(set -> set.signatures.isEmpty());
-    throw Failure.bogus(
+    return Failure.bogus(
         String.format(
             "the gateway says that %s does not exist, but no signed NSEC or NSEC3 of %s shows it%s",
             reply.rcode == Rcode.NXDOMAIN ? subject.name : subject,
@@ -106,15 +123,6 @@ final class Judge {
       }
     }
     return null;
-  }
-
-  /** A denial holds without the zone's SOA, but one that comes with it must be the zone's own. */
-  private void checkSoa(Reply reply, Zone zone) throws Failure {
-    for (RecordSet set : reply.authority) {
-      if (set.type == Type.SOA && set.name.equals(zone.name)) {
-        signatures.verifyExact(set, zone.name, zone.keys);
-      }
-    }
   }
 
   private Ruling expanded(RecordSet set, Signed signed, Name wildcardParent, Zone zone)
@@ -143,7 +151,8 @@ final class Judge {
   private static Ruling unsigned(RecordSet set, Zone zone) {
     List<Record> records = new ArrayList<>();
     for (Record record : set.records) {
-      records.add(Records.withTtl(record, Math.min(record.getTTL(), MAX_UNSIGNED_TTL)));
+      long ttl = Math.min(record.getTTL(), MAX_UNSIGNED_TTL);
+      records.add(Records.of(set.name, set.type, ttl, Records.rdata(record)));
     }
     return new Ruling(records, Rcode.NOERROR, zone.insecureBecause);
   }

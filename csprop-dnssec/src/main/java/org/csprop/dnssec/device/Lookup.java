@@ -58,7 +58,7 @@ final class Lookup {
     } catch (Failure e) {
       failure = e;
     } catch (RuntimeException e) {
-      // dnsjava throws these on some records that it has parsed but cannot write again.
+      // Whatever a hostile reply provokes in a library, it must end as a failure.
       failure = Failure.error("cannot process the gateway's reply: " + e);
     }
     return result(failure.status, failure.rcode, List.of(), failure.reason);
@@ -77,6 +77,10 @@ final class Lookup {
         return found(subject, wanted, reply);
       }
       if (dname != null || !cname.isEmpty()) {
+        if (dname == null && type == Type.NSEC) {
+          // An NSEC may sit beside a CNAME, so the CNAME does not show that there is none.
+          throw Failure.error(subject.name + " is an alias, and its own NSEC did not come");
+        }
         budget.spend(Work.ALIAS);
         Name target =
             dname != null

@@ -1,12 +1,10 @@
 package org.csprop.dnssec.device;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import org.csprop.dnssec.wire.Nsec3Names;
+import org.csprop.dnssec.wire.Nsec3;
 import org.csprop.dnssec.wire.Records;
 import org.jspecify.annotations.Nullable;
-import org.xbill.DNS.NSEC3Record;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Type;
 
@@ -15,28 +13,18 @@ final class Nsec3Denial extends Denial {
   private final Nsec3Hashes hashes;
   private final List<Span> spans = new ArrayList<>();
 
-  /** One record: the hash that it matches, and the hashes up to the next that it covers. */
+  /** One record, not yet verified. */
   private static final class Span {
     final RecordSet set;
-    final NSEC3Record record;
-    final byte[] owner;
+    final Nsec3 record;
 
-    Span(RecordSet set) {
+    Span(RecordSet set, Nsec3 record) {
       this.set = set;
-      record = (NSEC3Record) record(set);
-      owner = Nsec3Names.ownerHash(record);
-    }
-
-    boolean covers(byte[] hash) {
-      byte[] next = record.getNext();
-      boolean afterOwner = Arrays.compareUnsigned(owner, hash) < 0;
-      boolean beforeNext = Arrays.compareUnsigned(hash, next) < 0;
-      boolean wraps = Arrays.compareUnsigned(next, owner) <= 0;
-      return wraps ? afterOwner || beforeNext : afterOwner && beforeNext;
+      this.record = record;
     }
 
     Outcome outcome() {
-      return Nsec3Names.isOptOut(record) ? Outcome.OPT_OUT : Outcome.PROVEN;
+      return record.isOptOut() ? Outcome.OPT_OUT : Outcome.PROVEN;
     }
   }
 
@@ -59,21 +47,19 @@ final class Nsec3Denial extends Denial {
    */
   Nsec3Denial(Zone zone, List<RecordSet> sets, SignatureChecker signatures, Nsec3Hashes hashes)
       throws Failure {
-    super(zone, Type.NSEC3, sets, signatures);
+    super(zone, signatures);
     this.hashes = hashes;
-    int iterations = 0;
-    for (RecordSet set : candidates) {
-      NSEC3Record record = (NSEC3Record) record(set);
-      iterations = Math.max(iterations, record.getIterations());
-      if (set.name.labels() == zone.name.labels() + 1 && Nsec3Names.isUsable(record)) {
-        spans.add(new Span(set));
+    for (RecordSet set : sets) {
+      if (isCandidate(set, zone) && set.name.labels() == zone.name.labels() + 1) {
+        Nsec3.read(set.records.get(0)).ifPresent(record -> spans.add(new Span(set, record)));
       }
     }
-    if (spans.isEmpty() && iterations > Nsec3Names.MAX_ITERATIONS) {
+    int iterations = spans.stream().mapToInt(span -> span.record.iterations()).max().orElse(0);
+    if (iterations > Nsec3.MAX_ITERATIONS) {
       throw Failure.bogus(
           String.format(
               "the NSEC3 records of %s ask for %d iterations; the limit is %d",
-              zone.name, iterations, Nsec3Names.MAX_ITERATIONS));
+              zone.name, iterations, Nsec3.MAX_ITERATIONS));
     }
   }
 
@@ -126,7 +112,7 @@ final class Nsec3Denial extends Denial {
     for (int labels = zone.name.labels() + 1; labels <= target.labels(); labels++) {
       Name name = Records.suffix(target, labels);
       Span match = match(name);
-      if (match != null && isUnsignedDelegation(match.record::hasType)) {
+      if (match != null && isUnsignedDelegation(match.record.types())) {
         verify(match.set);
         return name;
       }
@@ -145,9 +131,7 @@ final class Nsec3Denial extends Denial {
       return null;
     }
     boolean lacksType =
-        type == Type.ANY
-            ? match.record.getTypes().length == 0
-            : lacks(match.record::hasType, type, name);
+        type == Type.ANY ? match.record.types().isEmpty() : lacks(match.record.types(), type, name);
     return lacksType ? match : null;
   }
 
@@ -156,7 +140,7 @@ final class Nsec3Denial extends Denial {
       Name ancestor = Records.suffix(name, labels);
       Span match = match(ancestor);
       if (match != null) {
-        if (labels == name.labels() || endsAuthority(match.record::hasType)) {
+        if (labels == name.labels() || endsAuthority(match.record.types())) {
           return null;
         }
         Span nextCloser = cover(Records.suffix(name, labels + 1));
@@ -168,7 +152,7 @@ final class Nsec3Denial extends Denial {
 
   private @Nullable Span match(Name name) throws Failure {
     for (Span span : spans) {
-      if (Arrays.equals(span.owner, hashes.of(name, span.record))) {
+      if (span.record.matches(hashes.of(name, span.record))) {
         return span;
       }
     }
@@ -177,7 +161,7 @@ final class Nsec3Denial extends Denial {
 
   private @Nullable Span cover(Name name) throws Failure {
     for (Span span : spans) {
-      if (span.covers(hashes.of(name, span.record))) {
+      if (span.record.covers(hashes.of(name, span.record))) {
         return span;
       }
     }

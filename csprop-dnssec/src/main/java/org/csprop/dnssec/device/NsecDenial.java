@@ -1,18 +1,29 @@
 package org.csprop.dnssec.device;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.csprop.dnssec.wire.Nsec;
 import org.csprop.dnssec.wire.Records;
 import org.jspecify.annotations.Nullable;
-import org.xbill.DNS.NSECRecord;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Type;
 
 /** Denial by NSEC (RFC 4035 section 5.4). */
 final class NsecDenial extends Denial {
+  private final Map<RecordSet, Nsec> candidates = new LinkedHashMap<>();
+
   NsecDenial(Zone zone, List<RecordSet> sets, SignatureChecker signatures) {
-    super(zone, Type.NSEC, sets, signatures);
-    // A child's apex NSEC shares its name, and so its RRSIGs, with the parent's.
-    candidates.removeIf(set -> nsec(set).hasType(Type.SOA) && !set.name.equals(zone.name));
+    super(zone, signatures);
+    for (RecordSet set : sets) {
+      if (isCandidate(set, zone)) {
+        // A child's apex NSEC shares its name, and so its RRSIGs, with the parent's.
+        Nsec.read(set.records.get(0))
+            .filter(nsec -> !nsec.types().has(Type.SOA) || set.name.equals(zone.name))
+            .ifPresent(nsec -> candidates.put(set, nsec));
+      }
+    }
   }
 
   @Override
@@ -55,10 +66,10 @@ final class NsecDenial extends Denial {
 
   @Override
   @Nullable Name unsignedCut(Name target) throws Failure {
-    for (RecordSet set : candidates) {
+    for (RecordSet set : candidates.keySet()) {
       if (target.subdomain(set.name)
           && !set.name.equals(zone.name)
-          && isUnsignedDelegation(nsec(set)::hasType)) {
+          && isUnsignedDelegation(nsec(set).types())) {
         verify(set);
         return set.name;
       }
@@ -68,14 +79,14 @@ final class NsecDenial extends Denial {
 
   /** Finds a record showing that the name exists with no such type, or with no records at all. */
   private @Nullable RecordSet withoutType(Name name, int type) {
-    for (RecordSet set : candidates) {
+    for (RecordSet set : candidates.keySet()) {
       // A name with an NSEC has at least that, whatever its bitmap says.
       boolean lacksType =
           set.name.equals(name)
               && type != Type.ANY
               && type != Type.NSEC
-              && lacks(nsec(set)::hasType, type, name);
-      if (lacksType || (covers(set, name) && nsec(set).getNext().subdomain(name))) {
+              && lacks(nsec(set).types(), type, name);
+      if (lacksType || (covers(set, name) && nsec(set).next().subdomain(name))) {
         return set;
       }
     }
@@ -84,8 +95,8 @@ final class NsecDenial extends Denial {
 
   /** Finds a record showing that neither the name nor anything below it exists. */
   private @Nullable RecordSet absent(Name name) {
-    for (RecordSet set : candidates) {
-      if (covers(set, name) && !nsec(set).getNext().subdomain(name)) {
+    for (RecordSet set : candidates.keySet()) {
+      if (covers(set, name) && !nsec(set).next().subdomain(name)) {
         return set;
       }
     }
@@ -93,22 +104,22 @@ final class NsecDenial extends Denial {
   }
 
   private boolean covers(RecordSet set, Name name) {
-    NSECRecord nsec = nsec(set);
-    Name next = nsec.getNext();
+    Nsec nsec = nsec(set);
+    Name next = nsec.next();
     return set.name.compareTo(name) < 0
         && next.subdomain(zone.name)
         && (name.compareTo(next) < 0 || next.equals(zone.name))
-        && !(name.subdomain(set.name) && endsAuthority(nsec::hasType));
+        && !(name.subdomain(set.name) && endsAuthority(nsec.types()));
   }
 
   /** Returns the deepest ancestor of an absent name that exists. */
-  private static Name encloser(RecordSet absent, Name name) {
+  private Name encloser(RecordSet absent, Name name) {
     Name byOwner = Records.commonAncestor(name, absent.name);
-    Name byNext = Records.commonAncestor(name, nsec(absent).getNext());
+    Name byNext = Records.commonAncestor(name, nsec(absent).next());
     return byOwner.labels() > byNext.labels() ? byOwner : byNext;
   }
 
-  private static NSECRecord nsec(RecordSet set) {
-    return (NSECRecord) record(set);
+  private Nsec nsec(RecordSet set) {
+    return Objects.requireNonNull(candidates.get(set));
   }
 }

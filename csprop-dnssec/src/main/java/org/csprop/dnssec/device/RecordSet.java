@@ -3,6 +3,8 @@ package org.csprop.dnssec.device;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.csprop.dnssec.wire.Nsec;
+import org.csprop.dnssec.wire.Records;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.RRSIGRecord;
@@ -50,6 +52,32 @@ final class RecordSet {
       }
     }
     return false;
+  }
+
+  boolean disagreesOnLabels(Name zone) {
+    return signatures.size() > 1
+        && signatures.stream()
+                .filter(signature -> signature.rrsig.getSigner().equals(zone))
+                .mapToInt(signature -> signature.rrsig.getLabels())
+                .distinct()
+                .count()
+            > 1;
+  }
+
+  /** Tells whether every signature is RSA and has no proof. */
+  boolean lacksProof() {
+    return !signatures.isEmpty()
+        && signatures.stream()
+            .allMatch(s -> s.proof == null && Records.isRsa(s.rrsig.getAlgorithm()));
+  }
+
+  /** Tells whether the set is the parent's at a zone cut: its DS, or its NSEC. */
+  boolean isParentSide() {
+    return type == Type.DS
+        || (type == Type.NSEC
+            && records.stream()
+                .flatMap(record -> Nsec.read(record).stream())
+                .anyMatch(nsec -> Denial.isDelegation(nsec.types())));
   }
 
   @Override

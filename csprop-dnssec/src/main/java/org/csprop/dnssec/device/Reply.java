@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.csprop.dnssec.wire.Messages;
 import org.csprop.dnssec.wire.ProofOption;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +38,20 @@ final class Reply {
     authority = sets(message.getSection(Section.AUTHORITY));
   }
 
-  /** Returns the answer's sets of this type at this name: at most one, unless the type is ANY. */
+  boolean hasProofs() {
+    return !proofs.isEmpty();
+  }
+
+  /**
+   * Returns the answer's sets of this type at this name: at most one, unless the type is ANY. At a
+   * zone cut, the parent's sets answer only for DS.
+   */
   List<RecordSet> answers(Name name, int type) {
     List<RecordSet> found = new ArrayList<>(1);
     for (RecordSet set : answer) {
-      if ((set.type == type || type == Type.ANY) && set.name.equals(name)) {
+      if ((set.type == type || type == Type.ANY)
+          && set.name.equals(name)
+          && (type == Type.DS || !set.isParentSide())) {
         found.add(set);
       }
     }
@@ -64,8 +74,11 @@ final class Reply {
 
   /** Tells whether the server itself followed the aliases as far as this name. */
   boolean reaches(Name name) {
-    return name.equals(askedName)
-        || authority.stream().anyMatch(set -> set.type == Type.SOA && name.subdomain(set.name));
+    return name.equals(askedName) || soas().anyMatch(set -> name.subdomain(set.name));
+  }
+
+  Stream<RecordSet> soas() {
+    return authority.stream().filter(set -> set.type == Type.SOA);
   }
 
   private List<RecordSet> sets(List<Record> section) throws Failure {

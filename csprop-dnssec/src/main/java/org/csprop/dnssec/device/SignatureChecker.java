@@ -79,6 +79,9 @@ final class SignatureChecker {
     if (set.signatures.isEmpty()) {
       throw Failure.unsigned(set);
     }
+    if (set.disagreesOnLabels(zone)) {
+      throw Failure.bogus("the RRSIGs of " + set + " disagree on whether it is a wildcard's");
+    }
     CanonicalSet content = new CanonicalSet(set);
     String fault = null;
     for (Signature signature : provenFirst(set)) {

@@ -6,7 +6,7 @@ import java.util.Locale;
 public enum Status {
   /** The answer, or its absence, is signed all the way from a trust anchor. */
   SECURE,
-  /** Signed records prove that part of the answer is unsigned, so anyone could have forged it. */
+  /** Signed records prove that part of the answer has no signature worth checking. */
   INSECURE,
   /** The answer should be signed, and its signatures or proofs do not hold. */
   BOGUS,

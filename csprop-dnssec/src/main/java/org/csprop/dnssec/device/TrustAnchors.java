@@ -15,6 +15,7 @@ import org.xbill.DNS.DNSSEC;
 import org.xbill.DNS.DSRecord;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Record;
+import org.xbill.DNS.Type;
 
 /** The keys that a device trusts from the start. Never empty. Immutable. */
 public final class TrustAnchors {
@@ -24,7 +25,8 @@ public final class TrustAnchors {
 
   private TrustAnchors(Collection<? extends Record> records) {
     for (Record record : records) {
-      if (record instanceof DSRecord || record instanceof DNSKEYRecord) {
+      if (record.getDClass() == DClass.IN
+          && (record.getType() == Type.DS || record.getType() == Type.DNSKEY)) {
         List<DSRecord> anchors = byZone.computeIfAbsent(record.getName(), z -> new ArrayList<>());
         if (record instanceof DSRecord) {
           anchors.add(checked((DSRecord) record));

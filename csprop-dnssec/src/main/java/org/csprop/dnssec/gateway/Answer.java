@@ -1,6 +1,8 @@
 package org.csprop.dnssec.gateway;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -95,8 +97,9 @@ final class Answer {
   /** Adds a chain to the authority section, and drops the NS sets and glue that no check needs. */
   Answer withChain(List<Record> chain) {
     Stream<Record> own = authority.stream().filter(r -> isReferral || r.getRRsetType() != Type.NS);
-    Stream<Record> added =
-        chain.stream().filter(record -> !answer.contains(record) && !authority.contains(record));
+    Set<Record> present = new HashSet<>(answer);
+    present.addAll(authority);
+    Stream<Record> added = chain.stream().filter(record -> !present.contains(record));
     return new Answer(rcode, isReferral, answer, list(Stream.concat(own, added)), List.of());
   }
 

@@ -1,16 +1,15 @@
 package org.csprop.dnssec.gateway;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.csprop.dnssec.wire.Nsec3Names;
+import org.csprop.dnssec.wire.Nsec;
+import org.csprop.dnssec.wire.Nsec3;
 import org.csprop.dnssec.wire.Records;
 import org.xbill.DNS.CNAMERecord;
-import org.xbill.DNS.NSEC3Record;
-import org.xbill.DNS.NSECRecord;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.RRSIGRecord;
 import org.xbill.DNS.Record;
@@ -18,6 +17,9 @@ import org.xbill.DNS.Type;
 
 /** Collects what a device needs to get from its trust point to each zone in an answer. */
 final class ChainBuilder {
+  /** A denial has three sets at most, with a few signatures each. */
+  private static final int MAX_DENIAL_RECORDS = 16;
+
   private final Fetches fetches;
   private final Set<Record> chain = new LinkedHashSet<>();
 
@@ -78,6 +80,7 @@ final class ChainBuilder {
           fetches.get(child, Type.DS).stream()
               .flatMap(answer -> answer.authority.stream())
               .filter(r -> r.getRRsetType() == Type.NSEC || r.getRRsetType() == Type.NSEC3)
+              .limit(MAX_DENIAL_RECORDS)
               .collect(Collectors.toList());
       if (denial.isEmpty()) {
         return;
@@ -93,15 +96,17 @@ final class ChainBuilder {
   private static boolean isDelegation(Name name, List<Record> denial) {
     boolean optOut = false;
     for (Record record : denial) {
-      if (record instanceof NSECRecord && record.getName().equals(name)) {
-        return ((NSECRecord) record).hasType(Type.NS);
+      Optional<Nsec> nsec = Nsec.read(record);
+      if (nsec.isPresent() && record.getName().equals(name)) {
+        return nsec.get().types().has(Type.NS);
       }
-      if (record instanceof NSEC3Record && Nsec3Names.isUsable((NSEC3Record) record)) {
-        NSEC3Record nsec3 = (NSEC3Record) record;
-        if (Arrays.equals(Nsec3Names.ownerHash(nsec3), Nsec3Names.hash(nsec3, name))) {
-          return nsec3.hasType(Type.NS);
+      Optional<Nsec3> nsec3 =
+          Nsec3.read(record).filter(r -> r.iterations() <= Nsec3.MAX_ITERATIONS);
+      if (nsec3.isPresent()) {
+        if (nsec3.get().matches(nsec3.get().hash(name))) {
+          return nsec3.get().types().has(Type.NS);
         }
-        optOut |= Nsec3Names.isOptOut(nsec3);
+        optOut |= nsec3.get().isOptOut();
       }
     }
     return optOut;

@@ -14,7 +14,7 @@ import org.xbill.DNS.Record;
 
 /**
  * The extra lookups for one client query: each is made once, and their number and time are capped.
- * One that fails only costs the client a proof or part of a chain, which it can do without.
+ * The first to fail ends them. That costs the client only proofs or part of a chain.
  */
 final class Fetches {
   private static final int MAX_LOOKUPS = 48;
@@ -24,6 +24,7 @@ final class Fetches {
   private final LongSupplier nanoTime;
   private final long start;
   private final Map<Record, Optional<Answer>> made = new HashMap<>();
+  private boolean failed;
 
   Fetches(Source source, LongSupplier nanoTime, Record question, Answer answer) {
     this.source = source;
@@ -34,7 +35,7 @@ final class Fetches {
 
   Optional<Answer> get(Name name, int type) {
     Record question = Record.newRecord(name, type, DClass.IN);
-    if (made.size() <= MAX_LOOKUPS && nanoTime.getAsLong() - start < MAX_NANOS) {
+    if (!failed && made.size() <= MAX_LOOKUPS && nanoTime.getAsLong() - start < MAX_NANOS) {
       return made.computeIfAbsent(question, this::fetch);
     }
     return made.getOrDefault(question, Optional.empty());
@@ -52,6 +53,7 @@ final class Fetches {
     try {
       return Optional.of(source.fetch(question));
     } catch (IOException e) {
+      failed = true;
       return Optional.empty();
     }
   }

@@ -2,7 +2,6 @@ package org.csprop.dnssec.wire;
 
 import java.io.IOException;
 import java.util.List;
-import org.csprop.ops.Printable;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.EDNSOption;
@@ -38,13 +37,14 @@ public final class Messages {
     query.getHeader().setFlag(Flags.CD);
     query.addRecord(new OPTRecord(MAX_UDP, 0, 0, ExtendedFlags.DO, options), Section.ADDITIONAL);
 
-    Message reply = parse(server.exchange(query.toWire()));
+    byte[] wire = server.exchange(query.toWire());
+    if (wire.length >= Header.LENGTH && isTruncated(wire)) {
+      throw new IOException("the reply is truncated, even over TCP");
+    }
+    Message reply = MessageReader.read(wire);
     Header header = reply.getHeader();
     if (!header.getFlag(Flags.QR) || header.getOpcode() != Opcode.QUERY) {
       throw new IOException("the server sent something that is not a reply");
-    }
-    if (header.getFlag(Flags.TC)) {
-      throw new IOException("the reply is truncated, even over TCP");
     }
     // A refusal may leave the question out.
     Record echoed = reply.getQuestion();
@@ -68,15 +68,6 @@ public final class Messages {
         && reply.getSection(Section.ANSWER).isEmpty()
         && authority.stream().anyMatch(record -> record.getType() == Type.NS)
         && authority.stream().noneMatch(record -> record.getType() == Type.SOA);
-  }
-
-  static Message parse(byte[] wire) throws IOException {
-    try {
-      return new Message(wire);
-    } catch (IOException | RuntimeException e) {
-      // Some of dnsjava's record parsers throw unchecked exceptions on bad input.
-      throw new IOException("malformed DNS message: " + Printable.of(e), e);
-    }
   }
 
   static boolean hasSameId(byte[] query, byte[] reply) {

@@ -36,7 +36,7 @@ public final class Query {
     }
     Query query;
     try {
-      query = new Query(Messages.parse(wire), overTcp);
+      query = new Query(MessageReader.read(wire), overTcp);
     } catch (IOException e) {
       // Only the header can be echoed: its id, opcode and RD bit, with QR set.
       byte[] reply = Arrays.copyOf(wire, Header.LENGTH);

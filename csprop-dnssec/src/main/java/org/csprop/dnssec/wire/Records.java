@@ -2,12 +2,15 @@ package org.csprop.dnssec.wire;
 
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.Set;
 import org.csprop.rsa.RsaKey;
+import org.xbill.DNS.DClass;
 import org.xbill.DNS.DNSKEYRecord;
 import org.xbill.DNS.DNSSEC.Algorithm;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Record;
 import org.xbill.DNS.Section;
+import org.xbill.DNS.Type;
 
 /** What device and gateway need from records and names beyond dnsjava's own methods. */
 public final class Records {
@@ -15,21 +18,51 @@ public final class Records {
   private static final int FIXED_FIELDS = 10;
 
   private static final int MAX_EXPONENT_BYTES = 32;
+  private static final int MIN_MODULUS_BYTES = 128;
+
+  /** dnsjava keeps an object for each bit that these set. */
+  private static final Set<Integer> BITMAP_TYPES =
+      Set.of(Type.NSEC, Type.NSEC3, Type.CSYNC, Type.WKS);
+
+  private static final int MAX_BITMAP_RECORD = 512;
 
   private Records() {}
 
   /** Returns the RDATA uncompressed, with its letter case kept. */
   public static byte[] rdata(Record record) {
+    if (record instanceof OpaqueRecord) {
+      return ((OpaqueRecord) record).rdata.clone();
+    }
     byte[] wire = record.toWire(Section.ANSWER);
     return Arrays.copyOfRange(wire, record.getName().length() + FIXED_FIELDS, wire.length);
   }
 
   /** Returns the record with another TTL. */
   public static Record withTtl(Record record, long ttl) {
-    return record.getTTL() == ttl
-        ? record
-        : Record.newRecord(
-            record.getName(), record.getType(), record.getDClass(), ttl, rdata(record));
+    if (record.getTTL() == ttl) {
+      return record;
+    }
+    Name name = record.getName();
+    return record instanceof OpaqueRecord
+        ? new OpaqueRecord(name, record.getType(), record.getDClass(), ttl, rdata(record))
+        : Record.newRecord(name, record.getType(), record.getDClass(), ttl, rdata(record));
+  }
+
+  /**
+   * Returns a record of class IN with exactly this RDATA. It has dnsjava's class for its type,
+   * unless that would refuse, change or bloat the data.
+   */
+  public static Record of(Name name, int type, long ttl, byte[] rdata) {
+    Record opaque = new OpaqueRecord(name, type, DClass.IN, ttl, rdata.clone());
+    if (BITMAP_TYPES.contains(type) && rdata.length > MAX_BITMAP_RECORD) {
+      return opaque;
+    }
+    try {
+      Record typed = Record.newRecord(name, type, DClass.IN, ttl, rdata);
+      return typed != null && Arrays.equals(rdata(typed), rdata) ? typed : opaque;
+    } catch (RuntimeException refused) {
+      return opaque;
+    }
   }
 
   /** Returns the name's last labels. The root counts as one. */
@@ -61,15 +94,38 @@ public final class Records {
    */
   public static RsaKey rsaKey(DNSKEYRecord record) {
     byte[] key = record.getKey();
-    if (key == null || key.length < 3) {
-      throw new IllegalArgumentException("the RSA key is cut short");
-    }
-    int start = key[0] == 0 ? 3 : 1;
-    int length = key[0] == 0 ? (key[1] & 0xff) << 8 | (key[2] & 0xff) : key[0] & 0xff;
-    if (length > MAX_EXPONENT_BYTES || start + length > key.length) {
+    int exponent = exponentStart(key);
+    int modulus = modulusStart(key);
+    if (modulus > key.length || modulus - exponent > MAX_EXPONENT_BYTES) {
       throw new IllegalArgumentException("the RSA exponent is cut short or over 256 bits");
     }
     return RsaKey.of(
-        Arrays.copyOfRange(key, start + length, key.length), new BigInteger(1, key, start, length));
+        Arrays.copyOfRange(key, modulus, key.length),
+        new BigInteger(1, key, exponent, modulus - exponent));
+  }
+
+  /** Tells whether a key is RSA with fewer than 1024 bits. */
+  public static boolean isWeakRsa(DNSKEYRecord record) {
+    byte[] key = record.getKey();
+    if (!isRsa(record.getAlgorithm()) || key == null || key.length < 3) {
+      return false;
+    }
+    int first = modulusStart(key);
+    while (first < key.length && key[first] == 0) {
+      first++;
+    }
+    int bytes = key.length - first;
+    return bytes < MIN_MODULUS_BYTES || (bytes == MIN_MODULUS_BYTES && key[first] > 0);
+  }
+
+  private static int exponentStart(byte[] key) {
+    if (key == null || key.length < 3) {
+      throw new IllegalArgumentException("the RSA key is cut short");
+    }
+    return key[0] == 0 ? 3 : 1;
+  }
+
+  private static int modulusStart(byte[] key) {
+    return key[0] == 0 ? 3 + ((key[1] & 0xff) << 8 | (key[2] & 0xff)) : 1 + (key[0] & 0xff);
   }
 }

@@ -39,9 +39,9 @@ final class TcpFirst implements Transport {
   private byte[] overTcp(byte[] query, Deadline deadline) throws IOException {
     if (connection != null) {
       try {
-        return connection.exchange(query, deadline);
+        return connection.exchange(query, new Deadline(timeout.dividedBy(2)));
       } catch (IOException e) {
-        // Servers close idle connections, so an old one gets a second chance.
+        // Servers close idle connections and NATs forget them, so a new one gets the other half.
         close();
       }
     }

@@ -1,0 +1,209 @@
+package org.csprop.dnssec.wire;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.DNSOutput;
+import org.xbill.DNS.Header;
+import org.xbill.DNS.Message;
+import org.xbill.DNS.Name;
+import org.xbill.DNS.Record;
+import org.xbill.DNS.Section;
+import org.xbill.DNS.Type;
+
+/**
+ * Splits an untrusted message into records, in time and memory that its length bounds.
+ *
+ * <p>dnsjava gets only the types that hold names, and those that carry keys, signatures and
+ * options. All others stay opaque. Its own reader would refuse a whole message for one legal CAA
+ * tag, rewrite some RDATA, and turn an 8 KB type bitmap into 3 MB of objects.
+ */
+final class MessageReader {
+  private static final int POINTER = 0xc0;
+  private static final int MAX_NAME = 255;
+  private static final int MAX_POINTERS = 127;
+
+  private final byte[] wire;
+  private final ByteBuffer in;
+  private final byte[] nameBuffer = new byte[MAX_NAME];
+
+  /** Owner names by their offset, since most owners are a pointer to an earlier one. */
+  private final Map<Integer, Name> owners = new HashMap<>();
+
+  private MessageReader(byte[] wire) {
+    this.wire = wire;
+    in = ByteBuffer.wrap(wire);
+  }
+
+  static Message read(byte[] wire) throws IOException {
+    try {
+      return new MessageReader(wire).message();
+    } catch (IOException e) {
+      throw new IOException("malformed DNS message: " + e.getMessage(), e);
+    } catch (RuntimeException e) {
+      // Reading past the end, or one of dnsjava's unchecked complaints about a field.
+      throw new IOException("malformed DNS message: a record is cut short or invalid", e);
+    }
+  }
+
+  private Message message() throws IOException {
+    Header header = new Header(wire);
+    Message message = new Message(header.getID());
+    int[] counts = new int[Section.ADDITIONAL + 1];
+    Arrays.setAll(counts, header::getCount);
+    // Adding records counts them again, so the header starts with its id and flags alone.
+    message.setHeader(new Header(Arrays.copyOf(Arrays.copyOf(wire, 4), Header.LENGTH)));
+    in.position(Header.LENGTH);
+    for (int section = Section.QUESTION; section <= Section.ADDITIONAL; section++) {
+      for (int i = 0; i < counts[section]; i++) {
+        Name owner = owner();
+        int type = unsignedShort();
+        int dclass = unsignedShort();
+        message.addRecord(
+            section == Section.QUESTION
+                ? Record.newRecord(owner, type, dclass)
+                : record(owner, type, dclass),
+            section);
+      }
+    }
+    return message;
+  }
+
+  private Record record(Name owner, int type, int dclass) throws IOException {
+    // A TTL with its top bit set counts as zero (RFC 2181 section 8).
+    long ttl = Math.max(0, in.getInt());
+    int length = unsignedShort();
+    int end = in.position() + length;
+    if (end > wire.length) {
+      throw new IOException("a record is cut short");
+    }
+    String layout = layout(type);
+    byte[] rdata =
+        layout == null || layout.isEmpty()
+            ? Arrays.copyOfRange(wire, in.position(), end)
+            : decompress(layout, end);
+    in.position(end);
+    if (layout == null) {
+      return new OpaqueRecord(owner, type, dclass, ttl, rdata);
+    }
+    Record record = Record.newRecord(owner, type, dclass, ttl, rdata);
+    if (record == null) {
+      throw new IOException("invalid " + Type.string(type) + " record");
+    }
+    return record;
+  }
+
+  /**
+   * Returns the fields up to a type's last name: n is a name, s a string and w two bytes. Null
+   * leaves the type opaque. The types with names are those of RFC 3597 sections 4 and 7.
+   */
+  private static @Nullable String layout(int type) {
+    switch (type) {
+      case Type.DS:
+      case Type.DNSKEY:
+      case Type.OPT:
+        return "";
+      case Type.RRSIG:
+        return "wwwwwwwwwn";
+      case Type.NS:
+      case Type.CNAME:
+      case Type.DNAME:
+      case Type.PTR:
+      case Type.MB:
+      case Type.MD:
+      case Type.MF:
+      case Type.MG:
+      case Type.MR:
+        return "n";
+      case Type.SOA:
+      case Type.MINFO:
+      case Type.RP:
+        return "nn";
+      case Type.MX:
+      case Type.AFSDB:
+      case Type.RT:
+      case Type.KX:
+        return "wn";
+      case Type.PX:
+        return "wnn";
+      case Type.SRV:
+        return "wwwn";
+      case Type.NAPTR:
+        return "wwsssn";
+      default:
+        return null;
+    }
+  }
+
+  private byte[] decompress(String layout, int end) throws IOException {
+    DNSOutput out = new DNSOutput(end - in.position() + MAX_NAME);
+    for (int i = 0; i < layout.length(); i++) {
+      if (layout.charAt(i) == 'n') {
+        out.writeByteArray(nameBuffer, 0, name());
+      } else {
+        int size = layout.charAt(i) == 'w' ? 2 : 1 + (wire[in.position()] & 0xff);
+        out.writeByteArray(wire, in.position(), size);
+        in.position(in.position() + size);
+      }
+    }
+    if (in.position() > end) {
+      throw new IOException("a record's fields run past its length");
+    }
+    out.writeByteArray(wire, in.position(), end - in.position());
+    return out.toByteArray();
+  }
+
+  private Name owner() throws IOException {
+    int start = in.position();
+    int target = (wire[start] & POINTER) == POINTER ? pointer(start) : start;
+    Name owner = owners.get(target);
+    if (owner != null) {
+      in.position(start + 2);
+      return owner;
+    }
+    int length = name();
+    owner = length == 1 ? Name.root : new Name(Arrays.copyOf(nameBuffer, length));
+    owners.put(target, owner);
+    return owner;
+  }
+
+  /** Reads a name into the buffer, and returns its length. */
+  private int name() throws IOException {
+    int position = in.position();
+    int length = 0;
+    int pointers = 0;
+    while (true) {
+      int size = wire[position] & 0xff;
+      if (size >= POINTER) {
+        if (pointers++ == 0) {
+          in.position(position + 2);
+        }
+        if (pointers > MAX_POINTERS || pointer(position) >= position) {
+          throw new IOException("a name's compression points forward or too often");
+        }
+        position = pointer(position);
+      } else if ((size & POINTER) != 0 || length + size >= MAX_NAME) {
+        throw new IOException("a name or one of its labels is too long");
+      } else {
+        System.arraycopy(wire, position, nameBuffer, length, size + 1);
+        length += size + 1;
+        position += size + 1;
+        if (size == 0) {
+          in.position(pointers == 0 ? position : in.position());
+          return length;
+        }
+      }
+    }
+  }
+
+  private int pointer(int position) {
+    return in.getShort(position) & 0x3fff;
+  }
+
+  private int unsignedShort() {
+    return Short.toUnsignedInt(in.getShort());
+  }
+}
