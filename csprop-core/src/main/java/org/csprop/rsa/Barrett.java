@@ -13,11 +13,14 @@ import org.jspecify.annotations.Nullable;
  * Timing depends on the values, so they must all be public. Immutable.
  */
 final class Barrett {
+  /** Columns are summed four at a time, which loads each limb once for four products. */
+  private static final int BLOCK = 4;
+
   private final int length;
   private final int limbBits;
   private final long mask;
 
-  /** The count of limbs in N. Every array has one more, which a reduced number leaves at zero. */
+  /** The count of limbs in N. A number has one more, and then a block of zeros. */
   private final int limbs;
 
   private final long[] modulus;
@@ -44,8 +47,9 @@ final class Barrett {
 
   private byte[] run(long[] base, long lowExponent, byte @Nullable [] out, int outOffset) {
     long[] x = base.clone();
-    long[] product = new long[2 * limbs + 2];
-    long[] quotient = new long[limbs + 3];
+    long[] wide = new long[2 * limbs + 2 * BLOCK];
+    long[] product = new long[wide.length];
+    long[] quotient = new long[x.length];
     int position = outOffset;
     for (long bit = Chain.firstBit(lowExponent); bit != 0; bit >>>= 1) {
       int steps = (lowExponent & bit) != 0 ? 2 : 1;
@@ -55,7 +59,7 @@ final class Barrett {
         } else {
           multiply(x, base, 0, 2 * limbs, product);
         }
-        divide(product, quotient, x);
+        divide(product, quotient, x, wide);
         if (out != null) {
           write(quotient, out, position);
           position += length;
@@ -68,49 +72,77 @@ final class Barrett {
   }
 
   /** Divides a product below N² by N. */
-  private void divide(long[] product, long[] quotient, long[] remainder) {
+  private void divide(long[] product, long[] quotient, long[] remainder, long[] scratch) {
     // The top of (top of the product × reciprocal) is the quotient, or at most three less.
     System.arraycopy(product, limbs - 1, remainder, 0, limbs + 1);
-    multiply(remainder, reciprocal, limbs - 1, limbs + 3, quotient);
-    System.arraycopy(quotient, 2, quotient, 0, limbs + 1);
+    multiply(remainder, reciprocal, limbs - 1, 2 * limbs + 2, scratch);
+    System.arraycopy(scratch, limbs + 1, quotient, 0, limbs + 1);
 
-    multiply(quotient, modulus, 0, limbs + 1, remainder);
-    subtract(product, remainder, remainder);
+    multiply(quotient, modulus, 0, limbs + 1, scratch);
+    subtract(product, scratch, remainder);
     while (!isReduced(remainder)) {
       subtract(remainder, modulus, remainder);
       increment(quotient);
     }
   }
 
-  /** Writes {@code count} limbs of a·b from limb {@code first}, without the carry into it. */
-  private void multiply(long[] a, long[] b, int first, int count, long[] out) {
-    long carry = 0;
-    for (int k = 0; k < count; k++) {
-      int column = first + k;
-      carry += dot(a, b, column, Math.max(0, column - limbs), Math.min(column, limbs) + 1);
-      out[k] = carry & mask;
-      carry >>>= limbBits;
+  /** Writes limbs {@code from} up to {@code to} of a·b, without the carry into the first. */
+  private void multiply(long[] a, long[] b, int from, int to, long[] out) {
+    for (int column = from; column < to; column += BLOCK) {
+      addUp(a, b, column, Math.min(column + BLOCK - 1, limbs), out);
     }
+    carry(out, from, to);
   }
 
+  /** Adds up each product of two different limbs once, and doubles it. */
   private void square(long[] a, long[] out) {
-    long carry = 0;
-    for (int column = 0; column < 2 * limbs; column++) {
-      carry += 2 * dot(a, a, column, Math.max(0, column - limbs), (column + 1) >>> 1);
-      if ((column & 1) == 0) {
-        carry += a[column >>> 1] * a[column >>> 1];
-      }
-      out[column] = carry & mask;
-      carry >>>= limbBits;
+    for (int column = 0; column < 2 * limbs; column += BLOCK) {
+      int middle = column / 2;
+      addUp(a, a, column, middle - 1, out);
+      long first = a[middle];
+      long second = a[middle + 1];
+      out[column] = 2 * out[column] + first * first;
+      out[column + 1] = 2 * (out[column + 1] + first * second);
+      out[column + 2] = 2 * (out[column + 2] + first * a[middle + 2]) + second * second;
+      out[column + 3] = 2 * (out[column + 3] + first * a[middle + 3] + second * a[middle + 2]);
     }
+    carry(out, 0, 2 * limbs);
   }
 
-  private static long dot(long[] a, long[] b, int column, int from, int to) {
-    long sum = 0;
-    for (int i = from; i < to; i++) {
-      sum += a[i] * b[column - i];
+  /** Sets four columns to their sums of a[i]·b[column − i] for i up to {@code top}. */
+  private void addUp(long[] a, long[] b, int column, int top, long[] out) {
+    int j = column - top;
+    long b0 = j >= 0 ? b[j] : 0;
+    long b1 = j >= -1 ? b[j + 1] : 0;
+    long b2 = j >= -2 ? b[j + 2] : 0;
+    long s0 = 0;
+    long s1 = 0;
+    long s2 = 0;
+    long s3 = 0;
+    for (int i = top, bottom = Math.max(0, column - limbs); i >= bottom; i--) {
+      long limb = a[i];
+      long b3 = b[column + 3 - i];
+      s0 += b0 * limb;
+      s1 += b1 * limb;
+      s2 += b2 * limb;
+      s3 += b3 * limb;
+      b0 = b1;
+      b1 = b2;
+      b2 = b3;
     }
-    return sum;
+    out[column] = s0;
+    out[column + 1] = s1;
+    out[column + 2] = s2;
+    out[column + 3] = s3;
+  }
+
+  private void carry(long[] columns, int from, int to) {
+    long carry = 0;
+    for (int i = from; i < to; i++) {
+      carry += columns[i];
+      columns[i] = carry & mask;
+      carry >>>= limbBits;
+    }
   }
 
   private void subtract(long[] a, long[] b, long[] out) {
@@ -145,7 +177,7 @@ final class Barrett {
   }
 
   private long[] read(byte[] in, int offset, int size) {
-    long[] out = new long[limbs + 1];
+    long[] out = new long[limbs + 1 + BLOCK];
     int limb = 0;
     long pending = 0;
     int pendingBits = 0;

@@ -34,6 +34,9 @@ public enum Hash {
 
   /** Returns a new digest, for a message that arrives in pieces. */
   public MessageDigest newDigest() {
+    if (this == SHA256 && !hasHashIntrinsics()) {
+      return BouncyCastle.sha256();
+    }
     try {
       return MessageDigest.getInstance(jcaName);
     } catch (NoSuchAlgorithmException e) {
@@ -43,5 +46,14 @@ public enum Hash {
 
   String jcaName() {
     return jcaName;
+  }
+
+  /**
+   * The JDK's SHA-256 is fast only where the C2 compiler gives it the CPU's hash instructions. With
+   * C1 alone, as on a 32-bit Pi, it is most of a witness check, and Bouncy Castle's is faster.
+   */
+  private static boolean hasHashIntrinsics() {
+    String vm = System.getProperty("java.vm.name") + " " + System.getProperty("java.vm.info");
+    return !vm.contains("Client") && !vm.contains("emulated-client");
   }
 }

@@ -20,6 +20,10 @@ class JarIT {
     Run.program(dir, "openssl", "dgst", "-sha256", "-sign", "key", "-out", "sig", "msg").ok();
     csprop("propagate --key key --signature sig --out proof").ok();
     csprop("verify --key key --proof proof msg").ok();
+    // Without the optimising compiler, the hash comes from another library.
+    Path jar = Path.of("target", "csprop.jar").toAbsolutePath();
+    String[] verify = "verify --key key --proof proof msg".split(" ");
+    Run.program(dir, Run.java(), "-XX:TieredStopAtLevel=1", "-jar", jar, verify).ok();
     assertThat(csprop("verify --key key --proof proof sig").exit()).isEqualTo(1);
   }
 
