@@ -15,10 +15,8 @@ import org.csprop.ops.Printable;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.EDNSOption;
-import org.xbill.DNS.ExtendedErrorCodeOption;
 import org.xbill.DNS.Message;
 import org.xbill.DNS.Name;
-import org.xbill.DNS.OPTRecord;
 import org.xbill.DNS.Rcode;
 import org.xbill.DNS.Record;
 import org.xbill.DNS.Type;
@@ -130,23 +128,12 @@ final class Evidence {
 
   private static String refusal(Message message, Name name, int type) {
     int rcode = message.getRcode();
-    StringBuilder reason =
-        new StringBuilder("the gateway answered ")
-            .append(Rcode.string(rcode))
-            .append(" for ")
-            .append(name)
-            .append(' ')
-            .append(Type.string(type));
-    OPTRecord opt = message.getOPT();
-    if (opt == null) {
-      return rcode == Rcode.FORMERR ? reason + "; it does not speak EDNS" : reason.toString();
-    }
-    for (EDNSOption option : opt.getOptions(EDNSOption.Code.EDNS_EXTENDED_ERROR)) {
-      String text = ((ExtendedErrorCodeOption) option).getText();
-      if (text != null) {
-        reason.append(", and says: ").append(text);
-      }
-    }
-    return reason.toString();
+    String detail =
+        rcode == Rcode.FORMERR && message.getOPT() == null
+            ? "; it does not speak EDNS"
+            : Messages.errorText(message).map(text -> ", and says: " + text).orElse("");
+    return String.format(
+        "the gateway answered %s for %s %s%s",
+        Rcode.string(rcode), name, Type.string(type), detail);
   }
 }

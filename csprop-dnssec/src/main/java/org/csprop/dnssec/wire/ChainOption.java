@@ -1,6 +1,7 @@
 package org.csprop.dnssec.wire;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 import org.xbill.DNS.EDNSOption;
@@ -35,11 +36,11 @@ public final class ChainOption {
    * @throws IOException if it holds anything but one uncompressed name
    */
   public static Optional<Name> trustPoint(Message message) throws IOException {
-    byte[] wire = Messages.option(message, CODE);
-    if (wire == null || wire.length == Messages.OPTION_HEADER) {
+    ByteBuffer option = Messages.option(message, CODE);
+    if (option == null || !option.hasRemaining()) {
       return Optional.empty();
     }
-    byte[] data = Arrays.copyOfRange(wire, Messages.OPTION_HEADER, wire.length);
+    byte[] data = Messages.rest(option);
     Name name = new Name(data);
     if (!Arrays.equals(name.toWire(), data)) {
       throw new IOException("the CHAIN option is not one uncompressed name");

@@ -17,9 +17,9 @@ import org.xbill.DNS.Type;
 /**
  * Splits an untrusted message into records, in time and memory that its length bounds.
  *
- * <p>dnsjava gets only the types that hold names, and those that carry keys, signatures and
- * options. All others stay opaque. Its own reader would refuse a whole message for one legal CAA
- * tag, rewrite some RDATA, and turn an 8 KB type bitmap into 3 MB of objects.
+ * <p>dnsjava gets only the types that hold names, and DS and DNSKEY. All others stay opaque. Its
+ * own reader would refuse a whole message for one legal CAA tag, rewrite some RDATA, and turn an 8
+ * KB type bitmap into 3 MB of objects.
  */
 final class MessageReader {
   private static final int POINTER = 0xc0;
@@ -73,13 +73,18 @@ final class MessageReader {
   }
 
   private Record record(Name owner, int type, int dclass) throws IOException {
-    // A TTL with its top bit set counts as zero (RFC 2181 section 8).
-    long ttl = Math.max(0, in.getInt());
+    int ttlField = in.getInt();
     int length = unsignedShort();
     int end = in.position() + length;
     if (end > wire.length) {
       throw new IOException("a record is cut short");
     }
+    if (type == Type.OPT) {
+      in.position(end);
+      return new ReceivedOpt(dclass, ttlField, wire, end - length, end);
+    }
+    // A TTL with its top bit set counts as zero (RFC 2181 section 8).
+    long ttl = Math.max(0, ttlField);
     String layout = layout(type);
     byte[] rdata =
         layout == null || layout.isEmpty()
@@ -104,7 +109,6 @@ final class MessageReader {
     switch (type) {
       case Type.DS:
       case Type.DNSKEY:
-      case Type.OPT:
         return "";
       case Type.RRSIG:
         return "wwwwwwwwwn";

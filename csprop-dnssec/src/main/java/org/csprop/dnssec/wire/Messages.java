@@ -1,7 +1,11 @@
 package org.csprop.dnssec.wire;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
+import org.csprop.ops.Printable;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.EDNSOption;
@@ -59,6 +63,16 @@ public final class Messages {
     return rcode == Rcode.NOERROR || rcode == Rcode.NXDOMAIN || rcode == Rcode.YXDOMAIN;
   }
 
+  /** Returns the text of a reply's Extended DNS Error (RFC 8914), made printable. */
+  public static Optional<String> errorText(Message reply) {
+    ByteBuffer data = option(reply, EDNSOption.Code.EDNS_EXTENDED_ERROR);
+    if (data == null || data.remaining() <= Short.BYTES) {
+      return Optional.empty();
+    }
+    data.position(data.position() + Short.BYTES);
+    return Optional.of(Printable.of(new String(rest(data), StandardCharsets.UTF_8)));
+  }
+
   /** Tells whether a reply only points to other servers, as one that does not recurse sends. */
   public static boolean isReferral(Message reply) {
     List<Record> authority = reply.getSection(Section.AUTHORITY);
@@ -78,11 +92,20 @@ public final class Messages {
     return (message[2] & 0x02) != 0;
   }
 
-  /** Returns the first option with this code in wire format, its header included. */
-  static byte @Nullable [] option(Message message, int code) {
+  /** Returns the data of the first option with this code, as a view of an array. */
+  static @Nullable ByteBuffer option(Message message, int code) {
     OPTRecord opt = message.getOPT();
+    if (opt instanceof ReceivedOpt) {
+      return ((ReceivedOpt) opt).data(code);
+    }
     List<EDNSOption> found = opt == null ? List.of() : opt.getOptions(code);
-    return found.isEmpty() ? null : found.get(0).toWire();
+    return found.isEmpty() ? null : ByteBuffer.wrap(found.get(0).toWire()).position(OPTION_HEADER);
+  }
+
+  static byte[] rest(ByteBuffer buffer) {
+    byte[] bytes = new byte[buffer.remaining()];
+    buffer.get(bytes);
+    return bytes;
   }
 
   private static String describe(Record question) {

@@ -1,7 +1,6 @@
 package org.csprop.dnssec.wire;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +24,6 @@ public final class ProofOption {
   public static final int ENTRY_HEADER = 4;
 
   private static final byte VERSION = 1;
-  private static final int BODY = Messages.OPTION_HEADER + 1;
 
   private ProofOption() {}
 
@@ -40,12 +38,8 @@ public final class ProofOption {
    * nothing, since others may use the same local code.
    */
   public static Optional<ProofRequest> request(Message query) {
-    byte[] wire = Messages.option(query, CODE);
-    if (wire == null || wire.length < BODY || wire[BODY - 1] != VERSION) {
-      return Optional.empty();
-    }
     try {
-      return Optional.of(ProofRequest.parse(Arrays.copyOfRange(wire, BODY, wire.length)));
+      return Optional.of(ProofRequest.parse(Messages.rest(body(query))));
     } catch (ProofException e) {
       return Optional.empty();
     }
@@ -67,23 +61,24 @@ public final class ProofOption {
    * Returns a reply's entries by ordinal, unchecked. An entry that is cut short keeps the bytes it
    * has, so that it counts as a bad proof and not as a missing one.
    */
+  @SuppressWarnings("ByteBufferBackingArray") // The view wraps its whole array.
   public static Map<Integer, ByteBuffer> entries(Message reply) {
     Map<Integer, ByteBuffer> entries = new HashMap<>();
-    byte[] wire = Messages.option(reply, CODE);
-    if (wire == null || wire.length < BODY || wire[BODY - 1] != VERSION) {
-      return entries;
-    }
-    int position = BODY;
-    while (wire.length - position >= ENTRY_HEADER) {
-      int start = position + ENTRY_HEADER;
-      int length = Math.min(unsignedShort(wire, position + 2), wire.length - start);
-      entries.putIfAbsent(unsignedShort(wire, position), ByteBuffer.wrap(wire, start, length));
-      position = start + length;
+    ByteBuffer body = body(reply);
+    while (body.remaining() >= ENTRY_HEADER) {
+      int ordinal = Short.toUnsignedInt(body.getShort());
+      int length = Math.min(Short.toUnsignedInt(body.getShort()), body.remaining());
+      entries.putIfAbsent(ordinal, ByteBuffer.wrap(body.array(), body.position(), length));
+      body.position(body.position() + length);
     }
     return entries;
   }
 
-  private static int unsignedShort(byte[] bytes, int offset) {
-    return (bytes[offset] & 0xff) << 8 | (bytes[offset + 1] & 0xff);
+  /** Returns what follows the version; nothing if the option is absent or of another version. */
+  private static ByteBuffer body(Message message) {
+    ByteBuffer data = Messages.option(message, CODE);
+    return data != null && data.hasRemaining() && data.get() == VERSION
+        ? data
+        : ByteBuffer.allocate(0);
   }
 }
