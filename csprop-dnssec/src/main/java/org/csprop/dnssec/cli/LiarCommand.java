@@ -18,7 +18,7 @@ import picocli.CommandLine.Spec;
     footer = {
       "%nExample:",
       "  java -jar csprop-resolver.jar liar --listen 127.0.0.1:5366 \\",
-      "      --upstream 127.0.0.1:5353"
+      "      --upstream 127.0.0.1:5335"
     })
 final class LiarCommand implements Callable<Integer> {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);

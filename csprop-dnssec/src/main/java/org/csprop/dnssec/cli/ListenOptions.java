@@ -19,7 +19,7 @@ final class ListenOptions {
   @Option(
       names = "--listen",
       paramLabel = "HOST:PORT",
-      defaultValue = "127.0.0.1:5353",
+      defaultValue = "127.0.0.1:53",
       description = {
         "Serve UDP and TCP here (default: ${DEFAULT-VALUE}). May be repeated.",
         "[::]:53 takes IPv4 and IPv6, and port 0 takes a free port."

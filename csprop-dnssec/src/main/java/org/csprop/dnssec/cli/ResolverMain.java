@@ -18,7 +18,7 @@ import picocli.CommandLine.ScopeType;
     },
     footer = {
       "%nExample:",
-      "  java -jar csprop-resolver.jar serve --listen 127.0.0.1:5353 \\",
+      "  java -jar csprop-resolver.jar serve --listen 127.0.0.1:5335 \\",
       "      --upstream 127.0.0.1:53"
     })
 public final class ResolverMain {
