@@ -26,7 +26,8 @@ final class CompleteCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, ProofException {
     byte[] ciphertext =
-        PartialCiphertext.complete(keyOptions.read(), InputFile.bytes(partial, MAX_PARTIAL_FILE));
+        PartialCiphertext.complete(
+            keyOptions.forEncryption(), InputFile.bytes(partial, MAX_PARTIAL_FILE));
     out.write(ciphertext, keyOptions.file, partial);
     return 0;
   }

@@ -31,7 +31,7 @@ final class EncryptCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, ProofException {
-    RsaKey key = keyOptions.read();
+    RsaKey key = keyOptions.forEncryption();
     byte[] partial =
         PartialCiphertext.encrypt(key, minExponent.value(), read(key), new SecureRandom());
     out.write(partial, keyOptions.file, message);

@@ -7,6 +7,7 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Integer;
@@ -33,14 +34,23 @@ final class KeyFiles {
       "is encrypted; extract the public key with: openssl pkey -pubout";
   private static final String NOT_RSA = "holds a key that is not RSA; only RSA is propagated";
 
+  private static final Pattern KEY_TEXT =
+      Pattern.compile("(?i)-----BEGIN |Private-key-format:|\\sDNSKEY\\s");
+
   private KeyFiles() {}
 
+  /** What a key is wanted for, since an RSASSA-PSS key is good for nothing else. */
+  enum Use {
+    PSS,
+    OTHER
+  }
+
   /** Reads the first key or certificate in the file. */
-  static RSAPublicKey read(Path file) throws IOException {
+  static RSAPublicKey read(Path file, Use use) throws IOException {
     byte[] bytes = InputFile.bytes(file, MAX_BYTES);
     try {
-      String text = InputFile.decode(bytes);
-      return fromDer(isPem(text) ? fromPem(text) : bytes);
+      // DER comes first, because a certificate's fields may hold the PEM of some other key.
+      return fromDer(isDer(bytes) ? bytes : fromPem(InputFile.decode(bytes)), use);
     } catch (Unusable e) {
       throw new IOException(file + " " + e.getMessage(), e);
     } catch (IOException | RuntimeException e) {
@@ -51,13 +61,9 @@ final class KeyFiles {
     }
   }
 
-  /** Tells whether these bytes are PEM or a DER sequence, as keys of any kind are. */
+  /** Tells whether these bytes are DER, PEM or one of BIND's key files. */
   static boolean looksLikeKey(byte[] bytes) {
-    try {
-      return isPem(InputFile.decode(bytes)) || ASN1Sequence.getInstance(bytes).size() > 1;
-    } catch (RuntimeException e) {
-      return false;
-    }
+    return isDer(bytes) || KEY_TEXT.matcher(InputFile.decode(bytes)).find();
   }
 
   static byte[] toPem(String type, byte[] der) throws IOException {
@@ -68,8 +74,12 @@ final class KeyFiles {
     return text.toString().getBytes(US_ASCII);
   }
 
-  private static boolean isPem(String text) {
-    return text.toUpperCase(Locale.ROOT).contains("-----BEGIN ");
+  private static boolean isDer(byte[] bytes) {
+    try {
+      return ASN1Sequence.getInstance(bytes).size() > 1;
+    } catch (RuntimeException e) {
+      return false;
+    }
   }
 
   private static byte[] fromPem(String text) throws IOException, Unusable {
@@ -95,7 +105,7 @@ final class KeyFiles {
   }
 
   /** Tells the formats apart by their first two fields. */
-  private static RSAPublicKey fromDer(byte[] der) throws IOException, Unusable {
+  private static RSAPublicKey fromDer(byte[] der, Use use) throws IOException, Unusable {
     ASN1Sequence top = ASN1Sequence.getInstance(der);
     ASN1Encodable first = top.getObjectAt(0);
     ASN1Encodable second = top.getObjectAt(1);
@@ -107,7 +117,7 @@ final class KeyFiles {
         throw new Unusable(NOT_RSA);
       }
       PrivateKeyInfo info = PrivateKeyInfo.getInstance(top);
-      checkRsa(info.getPrivateKeyAlgorithm());
+      checkRsa(info.getPrivateKeyAlgorithm(), use);
       return publicPart(info.parsePrivateKey());
     }
     if (second instanceof ASN1OctetString) {
@@ -117,7 +127,7 @@ final class KeyFiles {
         top.size() == 2
             ? SubjectPublicKeyInfo.getInstance(top)
             : Certificate.getInstance(top).getSubjectPublicKeyInfo();
-    checkRsa(info.getAlgorithm());
+    checkRsa(info.getAlgorithm(), use);
     return RSAPublicKey.getInstance(info.parsePublicKey());
   }
 
@@ -126,11 +136,14 @@ final class KeyFiles {
     return new RSAPublicKey(key.getModulus(), key.getPublicExponent());
   }
 
-  private static void checkRsa(AlgorithmIdentifier algorithm) throws Unusable {
+  private static void checkRsa(AlgorithmIdentifier algorithm, Use use) throws Unusable {
     ASN1ObjectIdentifier id = algorithm.getAlgorithm();
     if (!id.equals(PKCSObjectIdentifiers.rsaEncryption)
         && !id.equals(PKCSObjectIdentifiers.id_RSASSA_PSS)) {
       throw new Unusable(NOT_RSA);
+    }
+    if (id.equals(PKCSObjectIdentifiers.id_RSASSA_PSS) && use != Use.PSS) {
+      throw new Unusable("holds a key for PSS signatures only; it works with --padding pss alone");
     }
   }
 

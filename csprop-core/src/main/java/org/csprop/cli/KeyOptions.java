@@ -20,8 +20,16 @@ final class KeyOptions {
       description = "Take a key of 512 to 1023 bits. For measurements only.")
   boolean allowWeak;
 
-  RsaKey read() throws IOException {
-    RSAPublicKey key = KeyFiles.read(file);
+  RsaKey forEncryption() throws IOException {
+    return read(KeyFiles.Use.OTHER);
+  }
+
+  RsaKey forSignatures(Padding padding) throws IOException {
+    return read(padding == Padding.PSS ? KeyFiles.Use.PSS : KeyFiles.Use.OTHER);
+  }
+
+  private RsaKey read(KeyFiles.Use use) throws IOException {
+    RSAPublicKey key = KeyFiles.read(file, use);
     try {
       return allowWeak
           ? RsaKey.ofWeak(key.getModulus(), key.getPublicExponent())

@@ -39,6 +39,9 @@ final class KeygenCommand implements Callable<Integer> {
     OutputFile.checkAbsent(out);
     if (publicOut != null) {
       OutputFile.checkAbsent(publicOut);
+      if (publicOut.toAbsolutePath().normalize().equals(out.toAbsolutePath().normalize())) {
+        throw new IllegalArgumentException("--out and --public-out must name different files");
+      }
     }
     SecureRandom random = new SecureRandom();
     KeyPair pair =

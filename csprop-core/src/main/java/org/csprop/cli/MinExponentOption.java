@@ -1,5 +1,6 @@
 package org.csprop.cli;
 
+import org.csprop.rsa.ProofRequest;
 import picocli.CommandLine.Option;
 
 /** The {@code --min-exponent} option, for every command that makes or checks a proof. */
@@ -10,8 +11,8 @@ public final class MinExponentOption {
       description = "The least e_low (default: ${DEFAULT-VALUE}).")
   private long value = 3;
 
-  /** Returns the least e_low. */
+  /** Returns the least e_low, and refuses one that no request could carry. */
   public long value() {
-    return value;
+    return ProofRequest.paper().withMinExponent(value).minExponent();
   }
 }

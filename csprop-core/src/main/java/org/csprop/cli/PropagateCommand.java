@@ -55,7 +55,7 @@ final class PropagateCommand implements Callable<Integer> {
     if (padding == Padding.PSS) {
       request = request.withResult();
     }
-    RsaKey key = keyOptions.read();
+    RsaKey key = keyOptions.forSignatures(padding);
     Proof proof = Prover.prove(key, InputFile.bytes(signature, MAX_SIGNATURE_FILE), request);
     out.write(proof.toBytes(), keyOptions.file, signature);
     if (check == Check.PAPER && key.smallFactor(minExponent.value()).isEmpty()) {

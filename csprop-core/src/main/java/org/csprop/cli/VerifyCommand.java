@@ -73,7 +73,7 @@ final class VerifyCommand implements Callable<Integer> {
     SignatureScheme scheme =
         padding == Padding.PSS ? SignatureScheme.pss(hash) : SignatureScheme.pkcs1(hash);
     long min = minExponent.value();
-    RsaKey key = keyOptions.read();
+    RsaKey key = keyOptions.forSignatures(padding);
     byte[] digest = digest(hash);
     try (InputStream in = InputFile.open(proofFile)) {
       Proof proof = Proof.wrap(in.readNBytes(MAX_PROOF_READ));

@@ -31,7 +31,7 @@ public final class Addresses {
     if (host.isEmpty()) {
       throw new IllegalArgumentException("'" + text + "' has no host; write 127.0.0.1:" + port);
     }
-    // InetAddress would read 5335 as 0.0.20.233, and ask the system's resolver about 1.2.3.400.
+    // InetAddress would read 53 as 0.0.0.53, and ask the system's resolver about 1.2.3.400.
     if (host.matches("[0-9.]+") && !IPAddress.isValidIPv4(host)) {
       throw new IllegalArgumentException(
           "'" + host + "' is not an IPv4 address; write HOST:PORT, like 127.0.0.1:5335");

@@ -1,6 +1,7 @@
 package org.csprop.ops;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -14,16 +15,24 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** Writes files whole or not at all, with errors that name the file and the cause. */
 public final class OutputFile {
+  private static final Pattern DESCRIPTOR =
+      Pattern.compile("/dev/std(out|err)|/(dev|proc/\\w+)/fd/\\d+");
+
   private OutputFile() {}
 
-  /** Refuses a path that is taken, before any slow work is spent on it. */
+  /** Refuses a path that is taken or has no directory, before any work is spent on it. */
   public static void checkAbsent(Path file) throws IOException {
+    if (!Files.isDirectory(file.toAbsolutePath().resolveSibling(""))) {
+      throw noDirectory(file);
+    }
     if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       throw taken(file);
     }
@@ -36,7 +45,7 @@ public final class OutputFile {
 
   /** Creates a file with mode 0600, and never overwrites one. */
   public static void createSecret(Path file, byte[] content) throws IOException {
-    if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+    if (isPosix(file)) {
       var ownerOnly = PosixFilePermissions.fromString("rw-------");
       write(file, file, content, PosixFilePermissions.asFileAttribute(ownerOnly));
     } else {
@@ -44,23 +53,46 @@ public final class OutputFile {
     }
   }
 
-  /** Creates a file or replaces it in one step. A device or a pipe is just written to. */
+  /**
+   * Creates a file, or replaces it in one step with the same mode. A device, a pipe or a descriptor
+   * like /dev/stdout is appended to.
+   */
   public static void replace(Path file, byte[] content) throws IOException {
     if (Files.isDirectory(file)) {
       throw new IOException(file + " is a directory; name a file");
     }
-    if (Files.exists(file) && !Files.isRegularFile(file)) {
-      Files.write(file, content);
-      return;
+    if (!Files.exists(file)) {
+      swapIn(file, file, content);
+    } else if (!Files.isRegularFile(file) || DESCRIPTOR.matcher(file.toString()).matches()) {
+      try {
+        Files.write(file, content, APPEND);
+      } catch (IOException e) {
+        throw new IOException("cannot write " + file + ": " + e.getMessage(), e);
+      }
+    } else if (isPosix(file)) {
+      Set<PosixFilePermission> mode = Files.getPosixFilePermissions(file);
+      if (!mode.contains(PosixFilePermission.OWNER_WRITE)) {
+        throw new IOException(file + " is read-only; choose another name");
+      }
+      swapIn(file.toRealPath(), file, content, PosixFilePermissions.asFileAttribute(mode));
+    } else {
+      swapIn(file.toRealPath(), file, content);
     }
-    Path target = Files.exists(file) ? file.toRealPath() : file;
-    Path temporary = target.resolveSibling(".csprop-" + UUID.randomUUID());
-    write(temporary, file, content);
+  }
+
+  private static void swapIn(Path file, Path shown, byte[] content, FileAttribute<?>... attributes)
+      throws IOException {
+    Path temporary = file.resolveSibling(".csprop-" + UUID.randomUUID());
+    write(temporary, shown, content, attributes);
     try {
-      Files.move(temporary, target, ATOMIC_MOVE);
+      Files.move(temporary, file, ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(temporary);
     }
+  }
+
+  private static boolean isPosix(Path file) {
+    return file.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 
   private static void write(Path file, Path shown, byte[] content, FileAttribute<?>... attributes)
@@ -71,7 +103,7 @@ public final class OutputFile {
     } catch (FileAlreadyExistsException e) {
       throw taken(shown);
     } catch (NoSuchFileException e) {
-      throw new IOException("the directory of " + shown + " does not exist; create it first", e);
+      throw noDirectory(shown);
     } catch (AccessDeniedException e) {
       throw new IOException("no permission to write " + shown, e);
     }
@@ -85,6 +117,10 @@ public final class OutputFile {
       Files.deleteIfExists(file);
       throw new IOException("cannot write " + shown + ": " + e.getMessage(), e);
     }
+  }
+
+  private static IOException noDirectory(Path file) {
+    return new IOException("the directory of " + file + " does not exist; create it first");
   }
 
   private static IOException taken(Path file) {

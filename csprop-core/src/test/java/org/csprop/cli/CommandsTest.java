@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HexFormat;
 import java.util.List;
 import org.csprop.testkit.Run;
 import org.junit.jupiter.api.BeforeAll;
@@ -114,6 +115,7 @@ class CommandsTest {
     "pkey -in ours -aes128 -passout pass:abcd, encrypted",
     "rsa -in ours -traditional -aes128 -passout pass:abcd, encrypted",
     "genpkey -algorithm RSA -pkeyopt rsa_keygen_bits:512, --allow-weak-key",
+    "genpkey -algorithm RSA-PSS, --padding pss",
     "rand -hex 9, not a public key"
   })
   void unusableKeysAreExplained(String make, String cause) {
@@ -129,7 +131,10 @@ class CommandsTest {
     "keygen --bits 2049 --out ./new, even",
     "keygen --exponent 65536 --out ./new, odd",
     "keygen --exponent ten --out ./new, --exponent",
+    "keygen --out ./new --public-out ./none/key, does not exist",
+    "keygen --out ./new --public-out ./new, different",
     "keygen, --out",
+    "verify --key ./ours --proof ./msg --min-exponent 1 ./msg, from 3",
     "sign, propagate",
     "propagate --key ./ours --signature ./msg --out ./other, 256",
     "propagate --key ./ours.pub --signature ./ours.sig --out ./ours, holds a key",
@@ -148,6 +153,31 @@ class CommandsTest {
     assertThat(dir.resolve("ours.sig")).hasSize(256);
     assertThat(dir.resolve("other")).hasContent("firmware 6.6");
     assertThat(dir.resolve("new")).doesNotExist();
+  }
+
+  @Test
+  void aKeyHiddenInACertificatesFieldIsNotItsKey() throws IOException {
+    String hidden =
+        HexFormat.of()
+            .formatHex(("\n" + Files.readString(dir.resolve("ours.pub"))).getBytes(UTF_8));
+    openssl("req -x509 -key theirs -subj /CN=a -outform DER -out host -addext 1.2.3=DER:" + hidden);
+    assertThat(csprop("verify --key ./host --proof ./ours.proof ./msg").exit()).isEqualTo(1);
+  }
+
+  @Test
+  void replacingAFileRespectsItsModeAndKind() throws IOException {
+    Path out = Files.writeString(dir.resolve("kept"), "Private-key-format: v1.3\n");
+    String propagate = "propagate --key ./ours --signature ./ours.sig --out ./kept";
+    csprop(propagate).isMistake("holds a key");
+
+    Files.writeString(out, "old");
+    Files.setPosixFilePermissions(out, PosixFilePermissions.fromString("r--------"));
+    csprop(propagate).isMistake("read-only");
+    Files.setPosixFilePermissions(out, PosixFilePermissions.fromString("rw-------"));
+    csprop(propagate).ok();
+    assertThat(out).hasSize(776);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(out)))
+        .isEqualTo("rw-------");
   }
 
   @Test

@@ -25,6 +25,11 @@ class JarIT {
     String[] verify = "verify --key key --proof proof msg".split(" ");
     Run.program(dir, Run.java(), "-XX:TieredStopAtLevel=1", "-jar", jar, verify).ok();
     assertThat(csprop("verify --key key --proof proof sig").exit()).isEqualTo(1);
+
+    String append =
+        "\"$0\" -jar \"$1\" propagate --key key --signature sig --out /dev/stdout >>proof";
+    Run.program(dir, "sh", "-c", append, Run.java(), jar).ok();
+    assertThat(dir.resolve("proof")).hasSize(2 * 776);
   }
 
   @Test

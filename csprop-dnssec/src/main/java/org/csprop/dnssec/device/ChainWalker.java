@@ -67,16 +67,12 @@ final class ChainWalker {
     if (zone == null) {
       zone = remember(enter(anchor, validator.anchors.at(anchor), now + MAX_CACHE_SECONDS));
     }
-    int asked = zone.name.labels();
     while (zone.isSecure() && !zone.name.equals(target)) {
       Zone child = signedChild(zone, target);
       child = child != null ? child : unsignedChild(zone, target);
       if (child != null) {
         zone = remember(child);
-        asked = zone.name.labels();
-      } else if (asked < target.labels()) {
-        evidence.askForDs(Records.suffix(target, ++asked));
-      } else {
+      } else if (!evidence.askForNextDs(zone.name, target)) {
         break;
       }
     }

@@ -11,6 +11,7 @@ import org.csprop.dnssec.device.Budget.Work;
 import org.csprop.dnssec.wire.ChainOption;
 import org.csprop.dnssec.wire.Messages;
 import org.csprop.dnssec.wire.ProofOption;
+import org.csprop.dnssec.wire.Records;
 import org.csprop.ops.Printable;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.DClass;
@@ -73,11 +74,16 @@ final class Evidence {
     return reply;
   }
 
-  /** Asks for a DS set, unless this lookup already has. */
-  void askForDs(Name name) throws Failure {
-    if (!askedForDs.contains(name)) {
-      ask(name, Type.DS, null);
+  /** Asks for the highest DS set below a zone, on the way to a target, not yet asked for. */
+  boolean askForNextDs(Name zone, Name target) throws Failure {
+    for (int labels = zone.labels() + 1; labels <= target.labels(); labels++) {
+      Name name = Records.suffix(target, labels);
+      if (!askedForDs.contains(name)) {
+        ask(name, Type.DS, null);
+        return true;
+      }
     }
+    return false;
   }
 
   @Nullable RecordSet ds(Name name) {

@@ -71,8 +71,13 @@ final class Judge {
   Ruling absent(Subject subject, Reply reply) throws Failure {
     List<RecordSet> claims = new ArrayList<>(evidence.denials());
     reply.soas().forEach(claims::add);
+    int triedFrom = Integer.MAX_VALUE;
     for (Name signer : subject.signers(claims)) {
+      if (signer.labels() >= triedFrom) {
+        continue;
+      }
       Zone zone = walker.walk(signer, subject.anchor);
+      triedFrom = zone.name.labels();
       if (!zone.isSecure()) {
         break;
       }

@@ -1,7 +1,10 @@
 package org.csprop.dnssec.device;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
 import org.csprop.dnssec.wire.Nsec3;
 import org.csprop.dnssec.wire.Records;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +14,9 @@ import org.xbill.DNS.Type;
 /** Denial by NSEC3 (RFC 5155 section 8). */
 final class Nsec3Denial extends Denial {
   private final Nsec3Hashes hashes;
-  private final List<Span> spans = new ArrayList<>();
+
+  /** By their parameters, so that a name is hashed once for each group. */
+  private final Map<String, List<Span>> spans = new LinkedHashMap<>();
 
   /** One record, not yet verified. */
   private static final class Span {
@@ -41,25 +46,20 @@ final class Nsec3Denial extends Denial {
     }
   }
 
-  /**
-   * Too many iterations are bogus, which RFC 9276 allows. Were they insecure, a gateway could
-   * replay any such record to pass off a forgery of any name in the zone as unsigned.
-   */
   Nsec3Denial(Zone zone, List<RecordSet> sets, SignatureChecker signatures, Nsec3Hashes hashes)
       throws Failure {
     super(zone, signatures);
     this.hashes = hashes;
     for (RecordSet set : sets) {
       if (isCandidate(set, zone) && set.name.labels() == zone.name.labels() + 1) {
-        Nsec3.read(set.records.get(0)).ifPresent(record -> spans.add(new Span(set, record)));
+        Nsec3 record = Nsec3.read(set.records.get(0)).orElse(null);
+        if (record != null) {
+          checkIterations(record);
+          spans
+              .computeIfAbsent(record.parameters(), p -> new ArrayList<>())
+              .add(new Span(set, record));
+        }
       }
-    }
-    int iterations = spans.stream().mapToInt(span -> span.record.iterations()).max().orElse(0);
-    if (iterations > Nsec3.MAX_ITERATIONS) {
-      throw Failure.bogus(
-          String.format(
-              "the NSEC3 records of %s ask for %d iterations; the limit is %d",
-              zone.name, iterations, Nsec3.MAX_ITERATIONS));
     }
   }
 
@@ -151,20 +151,35 @@ final class Nsec3Denial extends Denial {
   }
 
   private @Nullable Span match(Name name) throws Failure {
-    for (Span span : spans) {
-      if (span.record.matches(hashes.of(name, span.record))) {
-        return span;
+    return find(name, Nsec3::matches);
+  }
+
+  private @Nullable Span cover(Name name) throws Failure {
+    return find(name, Nsec3::covers);
+  }
+
+  private @Nullable Span find(Name name, BiPredicate<Nsec3, byte[]> wanted) throws Failure {
+    for (List<Span> group : spans.values()) {
+      byte[] hash = hashes.of(name, group.get(0).record);
+      for (Span span : group) {
+        if (wanted.test(span.record, hash)) {
+          return span;
+        }
       }
     }
     return null;
   }
 
-  private @Nullable Span cover(Name name) throws Failure {
-    for (Span span : spans) {
-      if (span.record.covers(hashes.of(name, span.record))) {
-        return span;
-      }
+  /**
+   * Too many iterations are bogus, which RFC 9276 allows. Were they insecure, a gateway could
+   * replay any such record to pass off a forgery of any name in the zone as unsigned.
+   */
+  private void checkIterations(Nsec3 record) throws Failure {
+    if (record.iterations() > Nsec3.MAX_ITERATIONS) {
+      throw Failure.bogus(
+          String.format(
+              "the NSEC3 records of %s ask for %d iterations; the limit is %d",
+              zone.name, record.iterations(), Nsec3.MAX_ITERATIONS));
     }
-    return null;
   }
 }

@@ -19,6 +19,7 @@ import org.xbill.DNS.Type;
 /** One reply, sorted into sets. Its AD bit and its additional records are never read. */
 final class Reply {
   private static final int MAX_SETS = 256;
+  private static final int MAX_SIGNATURES = 16;
 
   final Name askedName;
   final int rcode;
@@ -92,6 +93,9 @@ final class Reply {
       }
       RecordSet set = find(sets, record.getName(), type);
       if (isSignature) {
+        if (set.signatures.size() == MAX_SIGNATURES) {
+          throw Failure.bogus(set + " has more than " + MAX_SIGNATURES + " RRSIGs");
+        }
         set.signatures.add(new RecordSet.Signature((RRSIGRecord) record, proof));
       } else {
         set.records.add(record);

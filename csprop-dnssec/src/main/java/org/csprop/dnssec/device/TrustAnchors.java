@@ -36,6 +36,13 @@ public final class TrustAnchors {
         }
       }
     }
+    for (Record record : records) {
+      boolean isChildsWish = record.getType() == Type.CDS || record.getType() == Type.CDNSKEY;
+      if (isChildsWish && !byZone.containsKey(record.getName())) {
+        throw new IllegalArgumentException(
+            record.getName() + " has only CDS or CDNSKEY records; give its DS or DNSKEY");
+      }
+    }
     if (byZone.isEmpty()) {
       throw new IllegalArgumentException("no trust anchor found: expected a DS or DNSKEY record");
     }
@@ -107,7 +114,9 @@ public final class TrustAnchors {
     anchors.removeIf(ds -> !DsRecords.isSupported(ds));
     if (anchors.isEmpty()) {
       throw new IllegalArgumentException(
-          "every anchor for " + zone + " is revoked, or has an unsupported algorithm or digest");
+          "every anchor for "
+              + zone
+              + " is revoked or pending, or has an unsupported algorithm or digest");
     }
     return List.copyOf(anchors);
   }

@@ -103,7 +103,8 @@ final class MessageReader {
 
   /**
    * Returns the fields up to a type's last name: n is a name, s a string and w two bytes. Null
-   * leaves the type opaque. The types with names are those of RFC 3597 sections 4 and 7.
+   * leaves the type opaque. The types with names are those of RFC 3597 sections 4 and 7, less the
+   * obsolete SIG, NXT and A6.
    */
   private static @Nullable String layout(int type) {
     switch (type) {

@@ -76,12 +76,16 @@ class TrustAnchorsTest {
           ''                                                      | no trust anchor
           ; nothing                                               | no trust anchor
           in. A 192.0.2.1                                         | no trust anchor
-          in. CDS TAG 8 2 DIGEST                                  | no trust anchor
+          in. CDS TAG 8 2 DIGEST                                  | only CDS
           trust-anchors { };                                      | no trust anchor
           in. DS TAG 8 2 DIGEST~in. DS TAG 8 2 ABCD               | line 2
           in. DS TAG 3 2 DIGEST                                   | unsupported
           in. DNSKEY 385 3 8 BASE64                               | revoked
           @ DS TAG 8 2 DIGEST                                     | $ORIGIN
+          @ DS TAG 8 2 DIGEST~$ORIGIN in.                         | $ORIGIN
+          . DS TAG 8 2 DIGEST~in. DNSKEY 257 3 8 BASE64 ;;state=1 | pending
+          trust-anchors { in static-ds TAG 8 2 "DIGEST"; }; /*    | never closed
+          trust-anchors { in static-ds TAG 8 2 "DIGEST"; }; "     | never closed
           $INCLUDE /etc/hostname                                  | line 1
           <?xml version="1.0"?>                                   | XML
           ~trust-anchor=in,TAG,8,2                                | line 2

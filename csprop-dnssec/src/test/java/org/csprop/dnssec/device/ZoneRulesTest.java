@@ -194,6 +194,8 @@ class ZoneRulesTest {
         new ArrayList<>(Collections.nCopies(9, flipLastBit(signed.get(1), Type.RRSIG)));
     flood.addAll(signed);
     bogus(zones.lying(answer(WWW, flood)), WWW, "more than 8 failed signature checks");
+    flood.addAll(List.copyOf(flood));
+    bogus(zones.lying(answer(WWW, flood)), WWW, "more than 16 RRSIGs");
 
     Record[] keys =
         IntStream.range(0, 32)
