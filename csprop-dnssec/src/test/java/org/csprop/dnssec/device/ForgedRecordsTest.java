@@ -165,6 +165,26 @@ class ForgedRecordsTest {
         .isEqualTo(verdict(allChecks(zones.gateway(), question)));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"moved.example.com A", "a.wild.example.com A"})
+  void aDnameRedirectsOnlyNamesBelowIt(String question) {
+    List<Record> dname = zones.records("example.com.", inSet("moved.example.com DNAME"));
+    Transport liar =
+        zones.lying(
+            reply -> Dns.set(reply, Section.ANSWER, join(dname, reply.getSection(Section.ANSWER))));
+    assertThat(verdict(allChecks(liar, question)))
+        .isEqualTo(verdict(allChecks(zones.gateway(), question)));
+  }
+
+  @Test
+  void aChainOfAliasesThatIsCutShortIsAskedForAgain() {
+    String question = "across.example.com A";
+    List<Record> cname = zones.records("example.com.", inSet("across.example.com CNAME"));
+    LookupResult result = allChecks(replying(question, 0, cname, List.of()), question);
+    assertThat(verdict(result)).isEqualTo(verdict(allChecks(zones.gateway(), question)));
+    assertThat(result.roundTrips()).isEqualTo(2);
+  }
+
   @Test
   void anUnsignedAliasCannotAnswerForTheParentsDs() {
     String question = "unsigned.org DS";
@@ -197,7 +217,9 @@ class ForgedRecordsTest {
         List.of(org.signed("www.island.org. A 203.0.113.66"), org.signed("org. DNAME evil.com."))) {
       Validator device = through(replying(question, 0, answer, List.of())).anchors(anchors).build();
       assertThat(lookUp(device, "unsigned.org DS").status()).isEqualTo(Status.SECURE);
-      assertThat(lookUp(device, question).status()).isEqualTo(Status.BOGUS);
+      LookupResult result = lookUp(device, question);
+      assertThat(result.status()).isEqualTo(Status.BOGUS);
+      assertThat(result.reason().orElseThrow()).containsAnyOf("cannot speak", "no signed NSEC");
     }
   }
 

@@ -54,6 +54,26 @@ class ZoneRulesTest {
   }
 
   @Test
+  void aKeyOfAnotherProtocolDoesNotSign() {
+    DNSKEYRecord key = new DNSKEYRecord(name("evil.com"), 1, 300, 256, 2, 8, zsk.key().getKey());
+    List<Record> signed = new ZoneSigner(key, zsk.secret()).signed(ADDRESS);
+    bogus(zones.lying(keys(key).andThen(answer(WWW, signed))), WWW, "no trusted key");
+  }
+
+  @Test
+  void anNsecCannotDenyItself() {
+    List<Record> nsec = zsk.signed("www.evil.com. NSEC x.evil.com. A");
+    String question = "www.evil.com NSEC";
+    bogus(zones.lying(reply(question, Rcode.NOERROR, List.of(), nsec)), question, "no signed NSEC");
+  }
+
+  @Test
+  void nxdomainForANameWithOnlyChildrenIsCorrected() {
+    Transport oldServer = zones.tampering(reply -> reply.getHeader().setRcode(Rcode.NXDOMAIN));
+    assertThat(verdict(allChecks(oldServer, "empty.evil.com A"))).isEqualTo("secure NOERROR []");
+  }
+
+  @Test
   void aGatewayCannotUseAWeakKeyToCallAZoneInsecure() {
     ZoneSigner weak = ZoneSigner.generate(name("evil.com"), 257, 8, 512);
     Consumer<Message> added =
@@ -118,6 +138,43 @@ class ZoneRulesTest {
     Record rrsig =
         zsk.rrsig(records(ADDRESS), name("*.com"), 300, now.minusSeconds(60), now.plusSeconds(600));
     bogus(zones.lying(answer(WWW, join(records(ADDRESS), List.of(rrsig)))), WWW, "labels");
+  }
+
+  @Test
+  void aDnameFromAWildcardIsBogus() {
+    List<Record> dname =
+        zsk.signed("*.evil.com. DNAME example.org.").stream()
+            .map(r -> r.withName(name("b.evil.com")))
+            .toList();
+    List<Record> nsec = zsk.signed("a.evil.com. NSEC c.evil.com. A");
+    String question = "www.b.evil.com A";
+    bogus(zones.lying(reply(question, Rcode.NOERROR, dname, nsec)), question, "RFC 6672");
+  }
+
+  @Test
+  void anNsecThatLeadsOutOfItsZoneDeniesNothing() {
+    List<Record> nsec = zsk.signed("evil.com. NSEC example.com. NS SOA");
+    bogus(zones.lying(reply(WWW, Rcode.NXDOMAIN, List.of(), nsec)), WWW, "no signed NSEC");
+  }
+
+  @Test
+  void anAliasWithTwoTargetsIsAnError() {
+    List<Record> both = zsk.signed("www.evil.com. CNAME com.\nwww.evil.com. CNAME org.");
+    assertThat(allChecks(zones.lying(answer(WWW, both)), WWW).reason().orElseThrow())
+        .contains("more than one target");
+  }
+
+  @Test
+  void floodsOfSetsAreCutShort() {
+    List<Record> sets = new ArrayList<>();
+    for (int type = 1000; type < 1257; type++) {
+      sets.add(Records.of(name("www.evil.com"), type, 300, new byte[1]));
+    }
+    bogus(zones.lying(answer(WWW, sets)), WWW, "more than 256 record sets");
+
+    List<Record> signed = new ArrayList<>();
+    sets.subList(0, 128).forEach(record -> signed.addAll(zsk.signed(List.of(record))));
+    bogus(zones.lying(answer("www.evil.com ANY", signed)), "www.evil.com ANY", "128 signature");
   }
 
   @Test
