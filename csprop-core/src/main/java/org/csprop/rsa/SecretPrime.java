@@ -116,8 +116,9 @@ final class SecretPrime {
     throw new IllegalStateException("the random source is broken: it never yields a prime");
   }
 
-  /** Adds number·R² to {@code sum}, for a big-endian number of at most 1024 bytes. */
-  void fold(byte[] number, int offset, int length, long[] sum) {
+  /** Sets {@code sum} to start + number·R², for a big-endian number of at most 1024 bytes. */
+  void fold(byte[] number, int offset, int length, long[] start, long[] sum) {
+    System.arraycopy(start, 0, sum, 0, LIMBS);
     int rows = length / Long.BYTES;
     int last = offset + length - Long.BYTES;
     for (int row = 0; row < rows; row += ROWS_PER_BLOCK) {

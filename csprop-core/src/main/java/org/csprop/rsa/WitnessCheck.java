@@ -2,8 +2,6 @@ package org.csprop.rsa;
 
 import static org.csprop.rsa.SecretPrime.LIMBS;
 
-import java.util.Arrays;
-
 /**
  * The witness check for one key under one secret prime: it replays x ← x·y − q·N modulo p.
  * Immutable, and as secret as the prime.
@@ -13,6 +11,16 @@ import java.util.Arrays;
  */
 final class WitnessCheck {
   private static final long[] ZERO = new long[LIMBS];
+
+  /** C1 cannot keep arrays off the heap, and a short check would feel their allocation. */
+  private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(Scratch::new);
+
+  private static final class Scratch {
+    final long[] expected = new long[LIMBS];
+    final long[] base = new long[LIMBS];
+    final long[] quotient = new long[LIMBS];
+    final long[] x = new long[LIMBS];
+  }
 
   final SecretPrime prime;
   private final RsaKey key;
@@ -27,53 +35,50 @@ final class WitnessCheck {
   WitnessCheck(SecretPrime prime, RsaKey key, byte[] padding) {
     this.prime = prime;
     this.key = key;
-    prime.fold(key.modulusBytes(), 0, key.length(), negatedModulus);
+    prime.fold(key.modulusBytes(), 0, key.length(), ZERO, negatedModulus);
     prime.reduce(negatedModulus);
     for (int i = 0; i < LIMBS; i++) {
       negatedModulus[i] = -negatedModulus[i];
     }
     prime.reduce(negatedModulus);
-    prime.fold(padding, 0, padding.length, this.padding);
+    prime.fold(padding, 0, padding.length, ZERO, this.padding);
   }
 
   /** Tells whether the chain ends at padding + digest. The proof's shape has been checked. */
   boolean endsAtDigest(Proof proof, byte[] digest) {
-    long[] expected = new long[LIMBS];
-    System.arraycopy(padding, 0, expected, 0, LIMBS);
-    prime.fold(digest, 0, digest.length, expected);
-    return endsAt(proof, expected);
+    Scratch scratch = SCRATCH.get();
+    prime.fold(digest, 0, digest.length, padding, scratch.expected);
+    return endsAtExpected(proof, scratch);
   }
 
   /** Tells whether the chain ends at the proof's own result. The proof's shape has been checked. */
   boolean endsAtResult(Proof proof) {
-    long[] expected = new long[LIMBS];
-    prime.fold(proof.bytes, proof.resultOffset(key), key.length(), expected);
-    return endsAt(proof, expected);
+    Scratch scratch = SCRATCH.get();
+    prime.fold(proof.bytes, proof.resultOffset(key), key.length(), ZERO, scratch.expected);
+    return endsAtExpected(proof, scratch);
   }
 
-  private boolean endsAt(Proof proof, long[] expected) {
+  private boolean endsAtExpected(Proof proof, Scratch scratch) {
     byte[] bytes = proof.bytes;
     int length = key.length();
-    long[] base = new long[LIMBS];
-    prime.fold(bytes, proof.baseOffset(), length, base);
+    long[] base = scratch.base;
+    prime.fold(bytes, proof.baseOffset(), length, ZERO, base);
     prime.reduce(base);
 
-    long[] x = new long[LIMBS];
-    long[] quotient = new long[LIMBS];
+    long[] x = scratch.x;
+    long[] quotient = scratch.quotient;
     long[] previous = base;
     long lowExponent = proof.lowExponent();
     int position = proof.quotientsOffset(key);
     for (long bit = Chain.firstBit(lowExponent); bit != 0; bit >>>= 1) {
-      Arrays.fill(quotient, 0);
-      prime.fold(bytes, position, length, quotient);
+      prime.fold(bytes, position, length, ZERO, quotient);
       prime.multiplyAdd(previous, previous, quotient, negatedModulus, ZERO, x);
       position += length;
       previous = x;
       if ((lowExponent & bit) != 0) {
         // e_low is odd, so the chain ends here at bit 1, and the last step takes the claim off.
-        Arrays.fill(quotient, 0);
-        prime.fold(bytes, position, length, quotient);
-        prime.multiplyAdd(x, base, quotient, negatedModulus, bit == 1 ? expected : ZERO, x);
+        prime.fold(bytes, position, length, ZERO, quotient);
+        prime.multiplyAdd(x, base, quotient, negatedModulus, bit == 1 ? scratch.expected : ZERO, x);
         position += length;
         if (bit == 1) {
           return prime.isZero(x);

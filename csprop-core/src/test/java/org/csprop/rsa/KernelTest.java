@@ -67,7 +67,7 @@ class KernelTest {
     long[] sum = new long[SecretPrime.LIMBS];
     SecretPrime prime = secret(p);
 
-    prime.fold(padded, 8, length, sum);
+    prime.fold(padded, 8, length, new long[SecretPrime.LIMBS], sum);
     assertThat(value(sum).mod(p)).isEqualTo(number.multiply(R.pow(2)).mod(p));
     assertThat(value(sum)).isLessThan(ONE.shiftLeft(170));
     prime.reduce(sum);
