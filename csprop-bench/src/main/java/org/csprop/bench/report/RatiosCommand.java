@@ -17,7 +17,7 @@ import picocli.CommandLine.Spec;
     description = "Prints every figure beside its baseline, under both JIT profiles.",
     footer = "%nExample:%n  java -jar csprop-bench.jar ratios --rounds 1")
 final class RatiosCommand implements Callable<Integer> {
-  private static final int WARMUP_SECONDS = 2;
+  private static final int WARMUP_SECONDS = 1;
   private static final int CHAIN_WARMUP_SECONDS = 6;
 
   @Spec CommandSpec spec;
@@ -25,7 +25,7 @@ final class RatiosCommand implements Callable<Integer> {
   @Option(
       names = "--rounds",
       paramLabel = "N",
-      description = "Passes over all rows, of two or three minutes each (default: 3).")
+      description = "Passes over all rows, of about three minutes each (default: 3).")
   int rounds = 3;
 
   /** Each table starts with its baseline. */
@@ -62,7 +62,8 @@ final class RatiosCommand implements Callable<Integer> {
         spec.commandLine().getErr().printf("round %d of %d, %s%n", round, rounds, profile.label);
         measure(signature, profile, WARMUP_SECONDS);
         measure(costs, profile, WARMUP_SECONDS);
-        measure(chain, profile, profile == Profile.C1 ? WARMUP_SECONDS : CHAIN_WARMUP_SECONDS);
+        measure(chain, profile, profile == Profile.C1 ? 2 * WARMUP_SECONDS : CHAIN_WARMUP_SECONDS);
+        measure(signature, profile, WARMUP_SECONDS);
       }
     }
     PrintWriter out = spec.commandLine().getOut();
