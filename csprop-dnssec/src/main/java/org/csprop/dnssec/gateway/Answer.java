@@ -83,11 +83,13 @@ final class Answer {
 
   /** Leaves out what a client without the DO bit did not ask for (RFC 4035 section 3.2.1). */
   Answer withoutDnssec(int questionType) {
-    Answer plain = keeping(record -> !isDnssec(record.getType()));
-    List<Record> asked =
-        list(answer.stream().filter(r -> r.getType() == questionType || !isDnssec(r.getType())));
-    List<Record> rest = list(plain.authority.stream().filter(r -> r.getType() != Type.DS));
-    return new Answer(rcode, isReferral, asked, rest, plain.additional);
+    Predicate<Record> plain = record -> !isDnssec(record.getType());
+    return new Answer(
+        rcode,
+        isReferral,
+        list(answer.stream().filter(plain.or(record -> record.getType() == questionType))),
+        list(authority.stream().filter(plain.and(record -> record.getType() != Type.DS))),
+        list(additional.stream().filter(plain)));
   }
 
   Answer withoutAdditional() {
