@@ -11,6 +11,12 @@
   <artifactId>csprop-core</artifactId>
   <description>RSA propagation, the witness check and the proof format.</description>
 
+  <properties>
+    <!-- The floor of a device's clock. -->
+    <maven.build.timestamp.format>yyyy-MM-dd</maven.build.timestamp.format>
+    <build.date>${maven.build.timestamp}</build.date>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bouncycastle</groupId>
@@ -30,6 +36,12 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

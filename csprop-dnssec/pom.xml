@@ -11,12 +11,6 @@
   <artifactId>csprop-dnssec</artifactId>
   <description>The gateway's resolver and the device's DNSSEC validator.</description>
 
-  <properties>
-    <!-- The validator's clock floor. -->
-    <maven.build.timestamp.format>yyyy-MM-dd</maven.build.timestamp.format>
-    <build.date>${maven.build.timestamp}</build.date>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.csprop</groupId>
@@ -55,21 +49,9 @@
       <artifactId>netty-handler</artifactId>
       <optional>true</optional>
     </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.5.1</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-        <filtering>true</filtering>
-      </resource>
-    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

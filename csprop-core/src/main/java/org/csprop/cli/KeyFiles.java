@@ -1,14 +1,8 @@
 package org.csprop.cli;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import java.io.IOException;
-import java.io.StringReader;
-import java.io.StringWriter;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Integer;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
@@ -22,9 +16,8 @@ import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.Certificate;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.util.io.pem.PemObject;
-import org.bouncycastle.util.io.pem.PemReader;
-import org.bouncycastle.util.io.pem.PemWriter;
 import org.csprop.ops.InputFile;
+import org.csprop.ops.Pem;
 
 /** Finds the RSA public key in a public key, private key or certificate, as PEM or DER. */
 final class KeyFiles {
@@ -49,8 +42,7 @@ final class KeyFiles {
   static RSAPublicKey read(Path file, Use use) throws IOException {
     byte[] bytes = InputFile.bytes(file, MAX_BYTES);
     try {
-      // DER comes first, because a certificate's fields may hold the PEM of some other key.
-      return fromDer(isDer(bytes) ? bytes : fromPem(InputFile.decode(bytes)), use);
+      return fromDer(Pem.isDer(bytes) ? bytes : fromPem(bytes), use);
     } catch (Unusable e) {
       throw new IOException(file + " " + e.getMessage(), e);
     } catch (IOException | RuntimeException e) {
@@ -63,45 +55,18 @@ final class KeyFiles {
 
   /** Tells whether these bytes are DER, PEM or one of BIND's key files. */
   static boolean looksLikeKey(byte[] bytes) {
-    return isDer(bytes) || KEY_TEXT.matcher(InputFile.decode(bytes)).find();
+    return Pem.isDer(bytes) || KEY_TEXT.matcher(InputFile.decode(bytes)).find();
   }
 
-  static byte[] toPem(String type, byte[] der) throws IOException {
-    StringWriter text = new StringWriter();
-    try (PemWriter writer = new PemWriter(text)) {
-      writer.writeObject(new PemObject(type, der));
+  private static byte[] fromPem(byte[] file) throws IOException, Unusable {
+    PemObject block = Pem.read(file).stream().findFirst().orElseThrow(IOException::new);
+    if (!block.getHeaders().isEmpty()) {
+      throw new Unusable(ENCRYPTED);
     }
-    return text.toString().getBytes(US_ASCII);
-  }
-
-  private static boolean isDer(byte[] bytes) {
-    try {
-      return ASN1Sequence.getInstance(bytes).size() > 1;
-    } catch (RuntimeException e) {
-      return false;
+    if (block.getType().matches("(EC|DSA) .*")) {
+      throw new Unusable(NOT_RSA);
     }
-  }
-
-  private static byte[] fromPem(String text) throws IOException, Unusable {
-    String tidy =
-        text.lines()
-            .map(String::strip)
-            .filter(line -> !line.startsWith("#"))
-            .map(line -> line.startsWith("-----") ? line.toUpperCase(Locale.ROOT) : line)
-            .collect(Collectors.joining("\n"));
-    try (PemReader reader = new PemReader(new StringReader(tidy))) {
-      PemObject block = reader.readPemObject();
-      if (block == null) {
-        throw new IOException("no PEM block");
-      }
-      if (!block.getHeaders().isEmpty()) {
-        throw new Unusable(ENCRYPTED);
-      }
-      if (block.getType().matches("(EC|DSA) .*")) {
-        throw new Unusable(NOT_RSA);
-      }
-      return block.getContent();
-    }
+    return block.getContent();
   }
 
   /** Tells the formats apart by their first two fields. */

@@ -6,6 +6,7 @@ import java.security.KeyPair;
 import java.security.SecureRandom;
 import java.util.concurrent.Callable;
 import org.csprop.ops.OutputFile;
+import org.csprop.ops.Pem;
 import org.csprop.rsa.SignaturePropagation;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -48,9 +49,9 @@ final class KeygenCommand implements Callable<Integer> {
         allowWeak
             ? SignaturePropagation.weakKeyGen(newKey.bits(), newKey.exponent(), random)
             : SignaturePropagation.keyGen(newKey.bits(), newKey.exponent(), random);
-    OutputFile.createSecret(out, KeyFiles.toPem("PRIVATE KEY", pair.getPrivate().getEncoded()));
+    OutputFile.createSecret(out, Pem.write("PRIVATE KEY", pair.getPrivate().getEncoded()));
     if (publicOut != null) {
-      OutputFile.create(publicOut, KeyFiles.toPem("PUBLIC KEY", pair.getPublic().getEncoded()));
+      OutputFile.create(publicOut, Pem.write("PUBLIC KEY", pair.getPublic().getEncoded()));
     }
     return 0;
   }

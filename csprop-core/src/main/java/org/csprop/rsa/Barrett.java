@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * set-up.
  *
  * <p>Numbers are little-endian limbs, short enough that a whole column of products fits in a long.
- * Timing depends on the values, so they must all be public. Immutable.
+ * Timing depends a little on the values, as that of {@code modPow} does, so none may be a secret
+ * that is used twice. Immutable.
  */
 final class Barrett {
   /** Columns are summed four at a time, which loads each limb once for four products. */

@@ -66,4 +66,13 @@ public final class Checker {
   public Verifier verifier(RsaKey key, SignatureScheme scheme) {
     return new Verifier(check, minExponent, primes, key, scheme);
   }
+
+  /**
+   * Starts to encrypt a TLS premaster secret to a key that the device has already authenticated.
+   *
+   * @throws IllegalArgumentException unless the secret has 48 bytes
+   */
+  public Premaster encryptPremaster(RsaKey key, byte[] secret, SecureRandom random) {
+    return new Premaster(check, minExponent, primes, key, secret, random);
+  }
 }

@@ -35,21 +35,27 @@ public final class PartialCiphertext {
    * @throws ProofException if the bytes are no partial ciphertext for this key
    */
   public static byte[] complete(RsaKey key, byte[] partial) throws ProofException {
+    long lowExponent = checkShape(key, partial);
+    if (Header.flags(partial, 0) != 0) {
+      throw new ProofException("the flags of a partial ciphertext must be 0");
+    }
+    BigInteger number = new BigInteger(1, partial, Header.LENGTH, key.length());
+    return key.toBytes(CiphertextPropagation.prop(key, BigInteger.valueOf(lowExponent), number));
+  }
+
+  /** Checks all but the flags, and returns e_low. */
+  static long checkShape(RsaKey key, byte[] partial) throws ProofException {
     key.checkGatewayLimit();
     int expected = Header.LENGTH + key.length();
     if (partial.length != expected) {
       throw new ProofException(
           "a partial ciphertext for this key has " + expected + " bytes, not " + partial.length);
     }
-    if (Header.flags(partial, 0) != 0) {
-      throw new ProofException("the flags of a partial ciphertext must be 0");
-    }
     long lowExponent = Header.exponent(partial, 0);
     key.checkLowExponent(lowExponent, Header.MIN_EXPONENT);
     if (!key.exceeds(partial, Header.LENGTH)) {
       throw new ProofException("the partial ciphertext is not below the modulus");
     }
-    BigInteger number = new BigInteger(1, partial, Header.LENGTH, key.length());
-    return key.toBytes(CiphertextPropagation.prop(key, BigInteger.valueOf(lowExponent), number));
+    return lowExponent;
   }
 }

@@ -1,10 +1,14 @@
 package org.csprop.rsa;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 
-/** The gateway's half of a signature check. It needs no secret and never sees the message. */
+/**
+ * The gateway's half of a signature check or a premaster. It needs no secret and never sees the
+ * message.
+ */
 public final class Prover {
   private Prover() {}
 
@@ -29,12 +33,38 @@ public final class Prover {
     BigInteger base =
         SignaturePropagation.prop(
             key, BigInteger.valueOf(lowExponent), new BigInteger(1, signature));
+    return chain(key, request.flags, lowExponent, key.toBytes(base));
+  }
 
-    byte[] out =
-        Header.allocate(
-            request.flags, lowExponent, Proof.bodyLength(key, request.flags, lowExponent));
+  /**
+   * Answers a {@link Premaster#request}, with a proof whose base is C′, whose exponent is e/e_low
+   * and whose result is the ciphertext.
+   *
+   * @throws ProofException if the bytes are no such request for this key
+   */
+  public static Proof complete(RsaKey key, byte[] request) throws ProofException {
+    long lowExponent = PartialCiphertext.checkShape(key, request);
+    int flags = Header.flags(request, 0);
+    BigInteger share = key.exponent().divide(BigInteger.valueOf(lowExponent));
+    if ((flags & Header.RESULT) == 0) {
+      throw new ProofException("a request to complete a ciphertext must ask for the result");
+    }
+    if (share.equals(BigInteger.ONE) || share.bitLength() > Header.EXPONENT_BITS) {
+      throw new ProofException("e/e_low must be from 3 to 2^56-1, not " + share);
+    }
+    if ((flags & Header.QUOTIENTS) != 0) {
+      Chain.checkWitnessIsSound(key, share.longValue());
+    }
+    byte[] partial = Arrays.copyOfRange(request, Header.LENGTH, request.length);
+    return chain(key, flags, share.longValue(), partial);
+  }
+
+  private static Proof chain(RsaKey key, int flags, long lowExponent, byte[] base)
+      throws ProofException {
+    int length = key.length();
+    byte[] out = Header.allocate(flags, lowExponent, Proof.bodyLength(key, flags, lowExponent));
     Proof proof = Proof.wrap(out);
-    System.arraycopy(key.toBytes(base), 0, out, proof.baseOffset(), length);
+    System.arraycopy(base, 0, out, proof.baseOffset(), length);
     if (proof.hasQuotients() || proof.hasResult()) {
       int quotients = proof.quotientsOffset(key);
       byte[] result =

@@ -1,10 +1,10 @@
 package org.csprop.dnssec.cli;
 
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import org.csprop.cli.Serving;
 import org.csprop.dnssec.wire.DnsServer;
 import org.csprop.dnssec.wire.Responder;
 import org.csprop.ops.Addresses;
@@ -39,24 +39,15 @@ final class ListenOptions {
     void run() throws IOException;
   }
 
-  /** Serves until the process is stopped. The "listening on" lines on stdout mean it is ready. */
+  /** Serves until the process is stopped. */
   int serve(CommandLine line, Responder responder, WhenBound whenBound)
       throws IOException, InterruptedException {
     try (DnsServer server = new DnsServer(AllowList.of(allow), responder)) {
-      List<InetSocketAddress> bound = new ArrayList<>();
-      for (String text : listen) {
-        bound.add(server.listen(Addresses.parse(text, DNS_PORT)));
-      }
+      Serving serving = Serving.bind(server, listen, DNS_PORT);
       whenBound.run();
-      if (allow.isEmpty() && !bound.stream().allMatch(a -> a.getAddress().isLoopbackAddress())) {
-        line.getErr().println("warning: only loopback clients are served; add --allow CIDR");
-      }
-      PrintWriter out = line.getOut();
-      bound.forEach(address -> out.println("listening on " + Addresses.format(address)));
-      out.flush();
-      server.awaitClose();
+      serving.warnIfOnlyLoopbackIsServed(line, allow);
+      return serving.run(line);
     }
-    return 0;
   }
 
   /** Reads a server's address, and refuses one that would send queries round in a circle. */

@@ -5,26 +5,19 @@ import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import org.csprop.cli.MinExponentOption;
+import org.csprop.cli.DeviceOptions;
 import org.csprop.dnssec.device.LookupResult;
 import org.csprop.dnssec.device.Status;
 import org.csprop.dnssec.device.TrustAnchors;
 import org.csprop.dnssec.device.Validator;
 import org.csprop.dnssec.wire.Transports;
 import org.csprop.ops.Addresses;
-import org.csprop.rsa.Check;
-import org.csprop.rsa.Checker;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.Record;
 import org.xbill.DNS.ResolverConfig;
@@ -75,24 +68,7 @@ final class LookupCommand implements Callable<Integer> {
       description = "Look up one NAME [TYPE] per line; - is standard input.")
   @Nullable Path file;
 
-  @Option(
-      names = "--check",
-      paramLabel = "CHECK",
-      description = "How RSA is checked: witness (default), paper or full.")
-  Check check = Check.WITNESS;
-
-  @Option(
-      names = "--require-proofs",
-      description = "Call an RSA signature with no good proof bogus, not verify it in full.")
-  boolean requireProofs;
-
-  @Mixin MinExponentOption minExponent;
-
-  @Option(
-      names = "--time",
-      paramLabel = "INSTANT",
-      description = "Validate as of this time, like 2020-09-05T12:00:00Z.")
-  @Nullable String time;
+  @Mixin DeviceOptions device;
 
   @Option(
       names = "--timeout",
@@ -120,7 +96,7 @@ final class LookupCommand implements Callable<Integer> {
         warnings.count(result);
       }
     }
-    warnings.print(spec.commandLine().getErr(), check);
+    warnings.print(spec.commandLine().getErr(), device.check());
     if (seen.contains(Status.BOGUS)) {
       return 1;
     }
@@ -145,16 +121,14 @@ final class LookupCommand implements Callable<Integer> {
     }
     Validator.Builder builder =
         Validator.through(Transports.tcpFirst(gateway(), Duration.ofSeconds(timeout)))
-            .checker(Checker.of(check).withMinExponent(minExponent.value()));
+            .checker(device.checker());
     if (anchors != null) {
       builder.anchors(TrustAnchors.read(anchors));
     }
-    if (requireProofs) {
+    if (device.requiresProofs()) {
       builder.requireProofs();
     }
-    if (time != null) {
-      builder.at(instant(time));
-    }
+    device.time().ifPresent(builder::at);
     return builder.build();
   }
 
@@ -171,16 +145,5 @@ final class LookupCommand implements Callable<Integer> {
             ? ResolverConfig.getCurrentConfig().server()
             : Addresses.parse(hosts.get(0).substring(1), 53);
     return port == null ? address : new InetSocketAddress(address.getAddress(), port);
-  }
-
-  private static Instant instant(String text) {
-    try {
-      return text.length() <= "2020-09-05".length()
-          ? LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant()
-          : OffsetDateTime.parse(text).toInstant();
-    } catch (DateTimeParseException e) {
-      throw new IllegalArgumentException(
-          "--time '" + text + "' is not an instant; write it like 2020-09-05T12:00:00Z", e);
-    }
   }
 }

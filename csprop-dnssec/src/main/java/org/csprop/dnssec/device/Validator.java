@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import org.csprop.dnssec.wire.Transport;
 import org.csprop.dnssec.wire.Transports;
+import org.csprop.ops.BuildDate;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
 import org.jspecify.annotations.Nullable;

@@ -19,12 +19,11 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.csprop.ops.Addresses;
 import org.csprop.ops.AllowList;
-import org.csprop.ops.Printable;
+import org.csprop.ops.Server;
 
 /** Serves DNS on UDP and TCP. It needs Netty, an optional dependency. */
-public final class DnsServer implements AutoCloseable {
+public final class DnsServer implements Server {
   private static final int MAX_CONNECTIONS = 2048;
   private static final int MAX_TCP_QUERY = 4096;
   private static final int IDLE_SECONDS = 30;
@@ -41,6 +40,7 @@ public final class DnsServer implements AutoCloseable {
   }
 
   /** Listens on one more address, and returns it. Port 0 finds a port that is free for both. */
+  @Override
   public InetSocketAddress listen(InetSocketAddress address) throws IOException {
     for (int attempt = 1; ; attempt++) {
       Channel tcp = bound(bindTcp(address), address);
@@ -58,7 +58,7 @@ public final class DnsServer implements AutoCloseable {
     }
   }
 
-  /** Waits until the server is closed. */
+  @Override
   public void awaitClose() throws InterruptedException {
     loop.terminationFuture().await();
   }
@@ -114,11 +114,7 @@ public final class DnsServer implements AutoCloseable {
   private static Channel bound(ChannelFuture binding, InetSocketAddress address)
       throws IOException {
     if (!binding.awaitUninterruptibly().isSuccess()) {
-      throw new IOException(
-          String.format(
-              "cannot listen on %s: %s; choose another address or port",
-              Addresses.format(address), Printable.of(binding.cause())),
-          binding.cause());
+      throw Server.cannotListen(address, binding.cause());
     }
     return binding.channel();
   }

@@ -8,6 +8,7 @@ import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
+import org.csprop.ops.Deadline;
 
 /** A client's connection, with one query in flight. After a failure it can only be closed. */
 final class TcpConnection implements Closeable {

@@ -3,6 +3,7 @@ package org.csprop.dnssec.wire;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import org.csprop.ops.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** See {@link Transports#tcpFirst}. Callers take turns on the one connection. */
@@ -24,7 +25,7 @@ final class TcpFirst implements Transport {
     } catch (IOException tcpFailure) {
       close();
       try {
-        deadline.remainingMillis();
+        deadline.check();
         byte[] reply = UdpExchange.run(server, query, deadline);
         if (Messages.isTruncated(reply)) {
           throw Transports.truncated(tcpFailure);

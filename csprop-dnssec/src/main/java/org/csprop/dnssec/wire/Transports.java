@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import org.csprop.ops.Addresses;
+import org.csprop.ops.Deadline;
 
 /** Transports over sockets. Each exchange, with its retries, ends within the timeout. */
 public final class Transports {

@@ -7,6 +7,7 @@ import java.net.InetSocketAddress;
 import java.net.PortUnreachableException;
 import java.net.SocketTimeoutException;
 import java.util.Arrays;
+import org.csprop.ops.Deadline;
 
 /** One query over UDP, sent again after each second of silence. */
 final class UdpExchange {

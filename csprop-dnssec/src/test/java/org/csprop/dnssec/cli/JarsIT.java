@@ -14,6 +14,7 @@ import java.util.Map;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Peer;
 import org.csprop.testkit.Bytecode;
+import org.csprop.testkit.Daemon;
 import org.csprop.testkit.Needs;
 import org.csprop.testkit.Run;
 import org.junit.jupiter.api.AfterAll;
@@ -35,7 +36,7 @@ class JarsIT {
 
   @BeforeAll
   static void start() throws Exception {
-    testbed = Peer.resolverJar(dir, Peer.freePort(), "testbed", "--anchor-out", "anchor.ds");
+    testbed = Peer.resolverJar(dir, Daemon.freePort(), "testbed", "--anchor-out", "anchor.ds");
     gateway = serve(testbed);
   }
 
@@ -89,7 +90,7 @@ class JarsIT {
     if (NetworkInterface.getByInetAddress(InetAddress.getByName(host)) == null) {
       Needs.missing("IPv6 on loopback");
     }
-    int port = Peer.freePort();
+    int port = Daemon.freePort();
     List<String> extra = host.equals("::1") ? List.of("--listen", "[::1]:" + port) : List.of();
     try (Peer both =
         Peer.resolverJar(
@@ -153,6 +154,6 @@ class JarsIT {
   }
 
   private static Peer serve(Peer upstream) throws Exception {
-    return Peer.resolverJar(dir, Peer.freePort(), "serve", "--upstream", upstream.address());
+    return Peer.resolverJar(dir, Daemon.freePort(), "serve", "--upstream", upstream.address());
   }
 }

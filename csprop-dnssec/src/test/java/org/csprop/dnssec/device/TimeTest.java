@@ -16,6 +16,7 @@ import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
 import org.csprop.dnssec.wire.Records;
 import org.csprop.dnssec.wire.Transport;
+import org.csprop.ops.BuildDate;
 import org.junit.jupiter.api.Test;
 import org.xbill.DNS.Record;
 import org.xbill.DNS.Type;

@@ -31,12 +31,13 @@ import org.csprop.dnssec.fixture.Cases;
 import org.csprop.dnssec.fixture.Devices;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
-import org.csprop.dnssec.fixture.Peer;
 import org.csprop.dnssec.gateway.Gateway;
 import org.csprop.ops.AllowList;
+import org.csprop.ops.Deadline;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
 import org.csprop.rsa.ProofRequest;
+import org.csprop.testkit.Daemon;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.xbill.DNS.Flags;
@@ -186,7 +187,7 @@ class SocketsTest {
 
   @Test
   void withTcpRefusedUdpServesWhatFitsAndATruncatedReplyIsExplained() throws IOException {
-    DatagramSocket socket = open(new DatagramSocket(Peer.freePort(), LOOPBACK));
+    DatagramSocket socket = open(new DatagramSocket(Daemon.freePort(), LOOPBACK));
     threads.submit(
         () -> {
           while (true) {
@@ -214,7 +215,7 @@ class SocketsTest {
         .isThrownBy(() -> waiting.exchange(query(WWW).toWire()))
         .withMessageContaining("timed out");
 
-    InetSocketAddress absent = new InetSocketAddress(LOOPBACK, Peer.freePort());
+    InetSocketAddress absent = new InetSocketAddress(LOOPBACK, Daemon.freePort());
     assertThat(lookUp(device(absent).build(), WWW).reason().orElseThrow())
         .contains("127.0.0.1:" + absent.getPort(), "nothing listens");
   }

@@ -1,19 +1,20 @@
-package org.csprop.dnssec.wire;
+package org.csprop.ops;
 
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 
 /** One time limit for a whole exchange, so that a server cannot stall it by sending slowly. */
-final class Deadline {
+public final class Deadline {
   private final long start = System.nanoTime();
   private final long limitMillis;
 
-  Deadline(Duration limit) {
+  /** Starts the time. */
+  public Deadline(Duration limit) {
     limitMillis = limit.toMillis();
   }
 
   /** Returns a positive socket timeout, or throws if the time is up. */
-  int remainingMillis() throws SocketTimeoutException {
+  public int remainingMillis() throws SocketTimeoutException {
     long remaining = limitMillis - (System.nanoTime() - start) / 1_000_000;
     if (remaining <= 0) {
       throw expired();
@@ -21,7 +22,13 @@ final class Deadline {
     return (int) Math.min(remaining, Integer.MAX_VALUE);
   }
 
-  SocketTimeoutException expired() {
+  /** Throws if the time is up. */
+  public void check() throws SocketTimeoutException {
+    remainingMillis();
+  }
+
+  /** Returns the error that names the limit. */
+  public SocketTimeoutException expired() {
     return new SocketTimeoutException("timed out after " + limitMillis + " ms");
   }
 }
