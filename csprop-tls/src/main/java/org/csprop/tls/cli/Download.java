@@ -1,0 +1,124 @@
+package org.csprop.tls.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.Proxy;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
+import org.bouncycastle.tls.TlsNoCloseNotifyException;
+import org.csprop.ops.Printable;
+
+/** One HTTPS GET, whose failures carry curl's exit codes. */
+final class Download {
+  private static final int MAX_PORT = 65535;
+  private static final int BUFFER = 64 * 1024;
+
+  private final URL url;
+  private final int timeoutMillis;
+
+  Download(String text, Duration timeout) throws IOException {
+    if (timeout.toSeconds() < 1) {
+      throw new IllegalArgumentException("--timeout must be at least 1 second");
+    }
+    timeoutMillis = (int) Math.min(timeout.toMillis(), Integer.MAX_VALUE);
+    String problem = "'" + text + "' is not an https URL; write it like https://example.com/";
+    URI uri;
+    try {
+      uri = new URI(new URI(text).toASCIIString());
+    } catch (URISyntaxException e) {
+      throw new IllegalArgumentException(problem, e);
+    }
+    if (!"https".equalsIgnoreCase(uri.getScheme()) || uri.getRawAuthority() == null) {
+      throw new IllegalArgumentException(problem);
+    }
+    url = uri.toURL();
+    if (url.getHost().isEmpty() || url.getPort() == 0 || url.getPort() > MAX_PORT) {
+      throw new IllegalArgumentException(problem);
+    }
+  }
+
+  /** Streams the body, and returns the HTTP status. */
+  int run(SSLSocketFactory factory, PrintStream out) throws IOException, Failure {
+    HttpsURLConnection connection = (HttpsURLConnection) url.openConnection(Proxy.NO_PROXY);
+    connection.setSSLSocketFactory(factory);
+    connection.setInstanceFollowRedirects(false);
+    connection.setConnectTimeout(timeoutMillis);
+    connection.setReadTimeout(timeoutMillis);
+    connection.setRequestProperty("Accept", "*/*");
+    connection.setRequestProperty("Connection", "close");
+    try {
+      connection.connect();
+    } catch (IOException e) {
+      throw failure(e, 35);
+    }
+    try {
+      int status = connection.getResponseCode();
+      if (status < 0) {
+        throw new IOException("the reply is not HTTP");
+      }
+      copy(connection, status, out);
+      return status;
+    } catch (TlsNoCloseNotifyException e) {
+      throw new Failure(56, "the connection ended with no close_notify, so the reply may be cut");
+    } catch (IOException e) {
+      throw failure(e, 56);
+    } finally {
+      connection.disconnect();
+    }
+  }
+
+  private static void copy(HttpsURLConnection connection, int status, PrintStream out)
+      throws IOException, Failure {
+    InputStream body = status < 400 ? connection.getInputStream() : connection.getErrorStream();
+    long count = 0;
+    byte[] buffer = new byte[BUFFER];
+    for (int size; body != null && (size = body.read(buffer)) >= 0; count += size) {
+      out.write(buffer, 0, size);
+      if (out.checkError()) {
+        throw new Failure(23, "cannot write the body to stdout");
+      }
+    }
+    boolean isCounted =
+        status != 204 && status != 304 && connection.getHeaderField("Transfer-Encoding") == null;
+    long promised = connection.getContentLengthLong();
+    if (isCounted && count < promised) {
+      throw new Failure(18, "the body ended after " + count + " of " + promised + " bytes");
+    }
+  }
+
+  private Failure failure(IOException cause, int otherwise) {
+    String text = url.getAuthority().replaceFirst(".*@", "") + ": " + Printable.of(cause);
+    if (cause instanceof UnknownHostException) {
+      return new Failure(6, "cannot resolve " + text);
+    }
+    if (cause instanceof SocketTimeoutException) {
+      return new Failure(28, text);
+    }
+    if (cause instanceof ConnectException || cause instanceof NoRouteToHostException) {
+      return new Failure(7, "cannot connect to " + text);
+    }
+    return new Failure(cause.getCause() instanceof CertificateException ? 60 : otherwise, text);
+  }
+
+  /** A download that did not finish. */
+  static final class Failure extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    final int exitCode;
+
+    Failure(int exitCode, String text) {
+      super(Printable.of(text));
+      this.exitCode = exitCode;
+    }
+  }
+}

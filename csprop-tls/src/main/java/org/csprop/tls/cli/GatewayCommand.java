@@ -1,0 +1,89 @@
+package org.csprop.tls.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.csprop.cli.Serving;
+import org.csprop.tls.gateway.GatewayServer;
+import org.csprop.tls.wire.Credentials;
+import org.csprop.tls.wire.Roots;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "gateway",
+    description = "Proves signatures, completes premasters and relays TLS for devices.",
+    footer = {
+      "%nExample:",
+      "  java -jar csprop-tls.jar gateway --listen '[::]:4433' --allow 192.168.1.0/24"
+    })
+final class GatewayCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Option(
+      names = "--listen",
+      paramLabel = "HOST:PORT",
+      defaultValue = "127.0.0.1:" + TlsMain.GATEWAY_PORT,
+      description = "Serve here (default: ${DEFAULT-VALUE}). May be repeated.")
+  List<String> listen = new ArrayList<>();
+
+  @Option(
+      names = "--allow",
+      paramLabel = "CIDR",
+      arity = "1..*",
+      split = ",",
+      description = "Serve exactly these networks (default: loopback).")
+  List<String> allow = new ArrayList<>();
+
+  @Option(
+      names = "--allow-destination",
+      paramLabel = "CIDR",
+      arity = "1..*",
+      split = ",",
+      description = {
+        "Relay to exactly these networks (default: every public address).",
+        "0.0.0.0/0 and ::/0 cover only public addresses."
+      })
+  List<String> destinations = new ArrayList<>();
+
+  @Option(
+      names = "--cacert",
+      paramLabel = "FILE",
+      description = "Roots whose signatures a relay proves unasked (default: the JVM's).")
+  @Nullable Path roots;
+
+  @Option(
+      names = "--max-connections",
+      paramLabel = "N",
+      description = "Serve this many connections at once (default: ${DEFAULT-VALUE}).")
+  int maxConnections = GatewayServer.DEFAULT_CONNECTIONS;
+
+  @Option(
+      names = "--idle-timeout",
+      paramLabel = "SECONDS",
+      description = "Close a connection that is silent this long (default: ${DEFAULT-VALUE}).")
+  int idleSeconds = GatewayServer.DEFAULT_IDLE_SECONDS;
+
+  @Override
+  public Integer call() throws IOException, GeneralSecurityException, InterruptedException {
+    try (GatewayServer server =
+        GatewayServer.builder()
+            .allowClients(allow)
+            .allowDestinations(destinations)
+            .maxConnections(maxConnections)
+            .idleTimeout(Duration.ofSeconds(idleSeconds))
+            .roots(roots == null ? Roots.ofJvm() : Credentials.certificates(roots))
+            .build()) {
+      Serving serving = Serving.bind(server, listen, TlsMain.GATEWAY_PORT);
+      serving.warnIfOnlyLoopbackIsServed(spec.commandLine(), allow);
+      return serving.run(spec.commandLine());
+    }
+  }
+}

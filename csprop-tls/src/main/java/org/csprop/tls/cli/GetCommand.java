@@ -1,0 +1,171 @@
+package org.csprop.tls.cli;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.csprop.cli.DeviceOptions;
+import org.csprop.ops.Addresses;
+import org.csprop.rsa.Check;
+import org.csprop.tls.device.HandshakeReport;
+import org.csprop.tls.device.PropagatingSocketFactory;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "get",
+    description = "Fetches an https URL, with the RSA work done by a gateway.",
+    exitCodeListHeading = "%nExit codes, as curl's:%n",
+    exitCodeList = {
+      " 0:A reply came, whatever its HTTP status",
+      " 2:A mistake in the command",
+      " 6:The host was not found",
+      " 7:No connection to the origin or the relay",
+      "18:The body was cut short",
+      "23:The body could not be written",
+      "28:Timed out",
+      "35:The handshake failed",
+      "56:The reply could not be read",
+      "60:The origin's certificate is not trusted"
+    },
+    footer = {
+      "%nExample:",
+      "  java -jar csprop-tls.jar get https://example.com/ --gateway 192.168.1.1:4433"
+    })
+final class GetCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+  @Mixin DeviceOptions device;
+
+  @Parameters(paramLabel = "URL", description = "What to fetch. Redirects are not followed.")
+  String url;
+
+  @Option(
+      names = "--gateway",
+      required = true,
+      paramLabel = "HOST:PORT",
+      description = "Where csprop-tls.jar gateway listens.")
+  String gateway;
+
+  @Option(names = "--relay", description = "Have the gateway carry the TLS bytes too.")
+  boolean relay;
+
+  @Option(
+      names = "--cacert",
+      paramLabel = "FILE",
+      description = "Trust these roots, not the JVM's.")
+  @Nullable Path roots;
+
+  @Option(names = "--tls", paramLabel = "1.2|1.3", description = "Offer only this version.")
+  @Nullable String version;
+
+  @Option(
+      names = "--rsa-key-exchange",
+      description = "Offer only TLS 1.2's RSA key exchange, which has no forward secrecy.")
+  boolean rsaKeyExchange;
+
+  @Option(names = "--cert", paramLabel = "FILE", description = "The client's certificate chain.")
+  @Nullable Path certificate;
+
+  @Option(
+      names = "--key",
+      paramLabel = "FILE",
+      description = "The client's RSA or EC key (default: the one in --cert).")
+  @Nullable Path key;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "How long to wait to connect, and for each read (default: ${DEFAULT-VALUE}).")
+  int timeout = 30;
+
+  @Option(
+      names = "--gateway-timeout",
+      paramLabel = "SECONDS",
+      description = "How long to wait for proofs, in all (default: ${DEFAULT-VALUE}).")
+  int gatewayTimeout = PropagatingSocketFactory.DEFAULT_GATEWAY_SECONDS;
+
+  @Option(names = "--json", description = "Print how the handshake was checked, not the body.")
+  boolean json;
+
+  @Override
+  public Integer call() throws IOException, GeneralSecurityException {
+    Download download = new Download(url, Duration.ofSeconds(timeout));
+    List<HandshakeReport> reports = new ArrayList<>();
+    try (PropagatingSocketFactory factory = factory().onHandshake(reports::add).build()) {
+      // The body is bytes, which picocli's writer would mangle.
+      PrintStream body =
+          json
+              ? new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8)
+              : System.out;
+      int status = download.run(factory, body);
+      if (json) {
+        spec.commandLine().getOut().println(toJson(status, reports.get(reports.size() - 1)));
+      }
+      return 0;
+    } catch (Download.Failure e) {
+      spec.commandLine().getErr().println(spec.qualifiedName() + ": " + e.getMessage());
+      return e.exitCode;
+    }
+  }
+
+  private PropagatingSocketFactory.Builder factory() throws IOException {
+    InetSocketAddress address = Addresses.parse(gateway, TlsMain.GATEWAY_PORT);
+    PropagatingSocketFactory.Builder builder =
+        PropagatingSocketFactory.through(address)
+            .checker(device.checker())
+            .gatewayTimeout(Duration.ofSeconds(gatewayTimeout));
+    device.time().ifPresent(builder::at);
+    if (device.requiresProofs()) {
+      builder.requireProofs();
+    }
+    if (relay) {
+      builder.relay();
+    }
+    if (roots != null) {
+      builder.trust(roots);
+    }
+    if (version != null) {
+      if (!version.matches("1\\.[23]")) {
+        throw new IllegalArgumentException("--tls takes 1.2 or 1.3, not '" + version + "'");
+      }
+      builder.protocols("TLSv" + version);
+    }
+    if (rsaKeyExchange) {
+      builder.rsaKeyExchange();
+    }
+    if (certificate != null) {
+      builder.clientCertificate(certificate, key != null ? key : certificate);
+    } else if (key != null) {
+      throw new IllegalArgumentException("--key needs --cert, the certificate that goes with it");
+    }
+    return builder;
+  }
+
+  private static JsonObject toJson(int status, HandshakeReport report) {
+    JsonObject checks = new JsonObject();
+    for (Check check : Check.values()) {
+      checks.addProperty(check.toString(), report.checks(check));
+    }
+    JsonObject out = new JsonObject();
+    out.addProperty("status", status);
+    out.addProperty("protocol", report.protocol());
+    out.addProperty("cipherSuite", report.cipherSuite());
+    out.add("checks", checks);
+    out.addProperty("encryption", report.encryption().toString());
+    out.addProperty("gatewayRoundTrips", report.gatewayRoundTrips());
+    return out;
+  }
+}

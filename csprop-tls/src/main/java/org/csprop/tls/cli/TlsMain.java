@@ -1,0 +1,28 @@
+package org.csprop.tls.cli;
+
+import org.csprop.cli.Commands;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of {@code csprop-tls.jar}. */
+@Command(
+    name = "csprop-tls",
+    description = "TLS to unmodified servers, with the RSA work done by an untrusted gateway.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    subcommands = {GatewayCommand.class, GetCommand.class, CaCommand.class, TestbedCommand.class},
+    footer = {
+      "%nExample:",
+      "  java -jar csprop-tls.jar get https://example.com/ --gateway 192.168.1.1:4433"
+    })
+public final class TlsMain {
+  /** The gateway's port when an address names none. */
+  static final int GATEWAY_PORT = 4433;
+
+  TlsMain() {}
+
+  /** Runs one command and exits with its code. */
+  public static void main(String[] args) {
+    System.exit(Commands.of(new TlsMain()).execute(args));
+  }
+}

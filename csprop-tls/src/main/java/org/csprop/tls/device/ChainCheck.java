@@ -1,0 +1,121 @@
+package org.csprop.tls.device;
+
+import java.security.GeneralSecurityException;
+import java.security.PublicKey;
+import java.security.SignatureException;
+import java.security.cert.CertPathBuilderException;
+import java.security.cert.CertPathValidatorException;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.security.interfaces.RSAPublicKey;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.csprop.ops.Printable;
+import org.csprop.tls.wire.RsaSignature;
+
+/**
+ * Validates an origin's chain with the JDK's PKIX trust manager, which is handed certificates that
+ * check their own signatures by proof. No provider is installed, and no verdict on a proof reaches
+ * the JDK's cache of certificates.
+ */
+final class ChainCheck {
+  /** With RSA, ECDSA and DSA. The JDK takes these under a private root; collisions are cheap. */
+  private static final Set<String> SHA1_OIDS =
+      Set.of("1.2.840.113549.1.1.5", "1.3.14.3.2.29", "1.2.840.10045.4.1", "1.2.840.10040.4.3");
+
+  private final Trust trust;
+  private final Propagation propagation;
+  private final Map<X509Certificate, PublicKey> accepted = new HashMap<>();
+
+  ChainCheck(Trust trust, Propagation propagation) {
+    this.trust = trust;
+    this.propagation = propagation;
+  }
+
+  /**
+   * Returns only if the first certificate is the host's, and a trusted root vouches for it.
+   *
+   * @param next a signature whose proof is fetched along with those of the chain
+   */
+  void run(List<X509Certificate> sent, HostName host, String authType, Optional<RsaSignature> next)
+      throws CertificateException {
+    trust.checkClock();
+    host.check(sent.get(0));
+
+    List<X509Certificate> path = trust.roots.path(sent);
+    List<RsaSignature> signatures = new ArrayList<>();
+    for (int i = 1; i < path.size(); i++) {
+      PublicKey issuer = path.get(i).getPublicKey();
+      if (!trust.remembers(path.get(i - 1), issuer)) {
+        RsaSignature.onCertificate(path.get(i - 1), issuer).ifPresent(signatures::add);
+      }
+    }
+    next.ifPresent(signatures::add);
+    propagation.fetch(signatures);
+
+    try {
+      validate(path, authType);
+    } catch (CertificateException likeliest) {
+      // The guess may have missed a path, as where one name has two certificates or two keys.
+      try {
+        validate(sent, authType);
+      } catch (CertificateException e) {
+        throw new CertificateException(describe(likeliest, path), likeliest);
+      }
+    }
+    accepted.forEach(trust::remember);
+  }
+
+  private void validate(List<X509Certificate> chain, String authType) throws CertificateException {
+    X509Certificate[] wrapped = new X509Certificate[chain.size()];
+    for (int i = 0; i < wrapped.length; i++) {
+      wrapped[i] = new InterceptedCertificate(chain.get(i), this::verify);
+    }
+    trust.manager().checkServerTrusted(wrapped, authType);
+  }
+
+  private void verify(X509Certificate certificate, PublicKey issuer)
+      throws GeneralSecurityException {
+    if (issuer.equals(accepted.get(certificate)) || trust.remembers(certificate, issuer)) {
+      return;
+    }
+    if (SHA1_OIDS.contains(certificate.getSigAlgOID())) {
+      throw new SignatureException("it is signed with SHA-1");
+    }
+    Optional<RsaSignature> signature = RsaSignature.onCertificate(certificate, issuer);
+    if (signature.isPresent()) {
+      propagation.verify(signature.get(), certificate.getTBSCertificate(), "a certificate");
+    } else {
+      if (issuer instanceof RSAPublicKey) {
+        propagation.fallBack("a certificate", "its key size or algorithm is not propagated");
+      }
+      certificate.verify(issuer);
+      propagation.countFull();
+    }
+    accepted.put(certificate, issuer);
+  }
+
+  /** The JDK's messages nest class names, and leave out which certificate is at fault. */
+  private static String describe(CertificateException failure, List<X509Certificate> path) {
+    Throwable cause = failure.getCause();
+    if (cause instanceof CertPathBuilderException) {
+      return "no valid path leads to a trusted root; the chain ends at the issuer "
+          + Printable.of(path.get(path.size() - 1).getIssuerX500Principal().getName());
+    }
+    if (!(cause instanceof CertPathValidatorException)) {
+      return "the certificate is not valid: " + Printable.of(failure);
+    }
+    int index = Math.max(0, ((CertPathValidatorException) cause).getIndex());
+    Throwable detail = cause.getCause();
+    return String.format(
+        "the certificate %s is not valid: %s%s",
+        Printable.of(
+            path.get(Math.min(index, path.size() - 1)).getSubjectX500Principal().getName()),
+        Printable.of(cause),
+        detail == null ? "" : " (" + Printable.of(detail) + ")");
+  }
+}

@@ -1,0 +1,193 @@
+package org.csprop.tls.device;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Vector;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.net.ssl.SSLHandshakeException;
+import org.bouncycastle.tls.AbstractTlsClient;
+import org.bouncycastle.tls.CertificateRequest;
+import org.bouncycastle.tls.CertificateStatusRequest;
+import org.bouncycastle.tls.NameType;
+import org.bouncycastle.tls.NamedGroup;
+import org.bouncycastle.tls.ProtocolName;
+import org.bouncycastle.tls.ProtocolVersion;
+import org.bouncycastle.tls.SecurityParameters;
+import org.bouncycastle.tls.ServerName;
+import org.bouncycastle.tls.SignatureAndHashAlgorithm;
+import org.bouncycastle.tls.SignatureScheme;
+import org.bouncycastle.tls.TlsAuthentication;
+import org.bouncycastle.tls.TlsClientProtocol;
+import org.bouncycastle.tls.TlsCredentials;
+import org.bouncycastle.tls.TlsException;
+import org.bouncycastle.tls.TlsFatalAlertReceived;
+import org.bouncycastle.tls.TlsServerCertificate;
+import org.csprop.ops.Printable;
+import org.jspecify.annotations.Nullable;
+
+/** The device's side of one handshake, in the terms of Bouncy Castle's protocol engine. */
+@SuppressWarnings({"JdkObsolete", "rawtypes"}) // Bouncy Castle's API takes raw Vectors.
+final class Handshake extends AbstractTlsClient implements TlsAuthentication {
+  private static final List<Integer> GROUPS =
+      List.of(NamedGroup.x25519, NamedGroup.secp256r1, NamedGroup.secp384r1, NamedGroup.secp521r1);
+
+  /** None uses SHA-1. */
+  private static final List<SignatureAndHashAlgorithm> SIGNATURES =
+      IntStream.of(
+              SignatureScheme.rsa_pss_rsae_sha256,
+              SignatureScheme.rsa_pss_rsae_sha384,
+              SignatureScheme.rsa_pss_rsae_sha512,
+              SignatureScheme.rsa_pss_pss_sha256,
+              SignatureScheme.rsa_pss_pss_sha384,
+              SignatureScheme.rsa_pss_pss_sha512,
+              SignatureScheme.rsa_pkcs1_sha256,
+              SignatureScheme.rsa_pkcs1_sha384,
+              SignatureScheme.rsa_pkcs1_sha512,
+              SignatureScheme.ed25519,
+              SignatureScheme.ecdsa_secp256r1_sha256,
+              SignatureScheme.ecdsa_secp384r1_sha384,
+              SignatureScheme.ecdsa_secp521r1_sha512)
+          .mapToObj(SignatureScheme::getSignatureAndHashAlgorithm)
+          .collect(Collectors.toUnmodifiableList());
+
+  private final @Nullable ClientCertificate identity;
+  private final List<Suite> suites;
+  private final List<String> applicationProtocols;
+  private final HostName host;
+  private final Propagation propagation;
+  private final Origin origin;
+  private List<X509Certificate> sentChain = List.of();
+
+  Handshake(PropagatingSocketFactory settings, Offer offer, HostName host, Propagation propagation)
+      throws SSLHandshakeException {
+    this(settings, offer, host, propagation, new Origin(settings, host, propagation));
+  }
+
+  private Handshake(
+      PropagatingSocketFactory settings,
+      Offer offer,
+      HostName host,
+      Propagation propagation,
+      Origin origin)
+      throws SSLHandshakeException {
+    super(new OriginCrypto(settings.random, origin));
+    identity = settings.identity;
+    suites = offer.suites();
+    applicationProtocols = offer.applicationProtocols();
+    this.host = host;
+    this.propagation = propagation;
+    this.origin = origin;
+  }
+
+  /** Returns only once the origin is authenticated and both sides have sent Finished. */
+  Session run(TlsClientProtocol protocol, String peerHost, int peerPort) throws IOException {
+    try {
+      protocol.connect(this);
+    } catch (TlsException e) {
+      throw explain(e);
+    }
+    SecurityParameters agreed = context.getSecurityParametersConnection();
+    ProtocolName alpn = agreed.getApplicationProtocol();
+    String chosen = alpn == null ? "" : alpn.getUtf8Decoding();
+    if (alpn != null && !applicationProtocols.contains(chosen)) {
+      throw new SSLHandshakeException("the origin chose an ALPN protocol that was not offered");
+    }
+    Suite suite = Suite.of(agreed.getCipherSuite());
+    return new Session(peerHost, peerPort, suite, chosen, origin.authenticatedChain(), sentChain);
+  }
+
+  /** A bad certificate is the direct cause, which is how callers tell it from other failures. */
+  private SSLHandshakeException explain(TlsException alert) {
+    Optional<String> unproven = propagation.unproven();
+    boolean isCertificate = alert.getCause() instanceof CertificateException && unproven.isEmpty();
+    Throwable cause = isCertificate ? alert.getCause() : alert;
+    String text;
+    if (isCertificate) {
+      text = Printable.of(cause);
+    } else if (alert instanceof TlsFatalAlertReceived) {
+      text = "the origin ended the handshake with the alert " + Printable.of(alert);
+    } else {
+      text = unproven.orElse("the handshake failed: " + Printable.of(alert));
+    }
+    SSLHandshakeException failure = new SSLHandshakeException(text);
+    failure.initCause(cause);
+    return failure;
+  }
+
+  @Override
+  public TlsAuthentication getAuthentication() {
+    return this;
+  }
+
+  @Override
+  public void notifyServerCertificate(TlsServerCertificate certificate) throws IOException {
+    Suite suite = Suite.of(context.getSecurityParametersHandshake().getCipherSuite());
+    origin.present(certificate.getCertificate(), suite);
+  }
+
+  @Override
+  public @Nullable TlsCredentials getClientCredentials(CertificateRequest request)
+      throws IOException {
+    // Throws unless the origin is known, so that no stranger gets the device's name or signature.
+    origin.authenticatedChain();
+    if (identity == null) {
+      return null;
+    }
+    TlsCredentials credentials = identity.credentials(context, request);
+    sentChain = identity.chain;
+    return credentials;
+  }
+
+  @Override
+  protected ProtocolVersion[] getSupportedVersions() {
+    return suites.stream()
+        .map(suite -> suite.protocol)
+        .distinct()
+        .sorted(Comparator.reverseOrder())
+        .map(name -> name.equals(Suite.TLS13) ? ProtocolVersion.TLSv13 : ProtocolVersion.TLSv12)
+        .toArray(ProtocolVersion[]::new);
+  }
+
+  @Override
+  protected int[] getSupportedCipherSuites() {
+    return suites.stream().mapToInt(suite -> suite.code).toArray();
+  }
+
+  @Override
+  protected Vector getSupportedGroups(Vector roles) {
+    return new Vector<>(GROUPS);
+  }
+
+  @Override
+  protected Vector getSupportedSignatureAlgorithms() {
+    return new Vector<>(SIGNATURES);
+  }
+
+  @Override
+  protected @Nullable Vector getSNIServerNames() {
+    byte[] name = host.toString().getBytes(US_ASCII);
+    return host.isAddress()
+        ? null
+        : new Vector<>(List.of(new ServerName(NameType.host_name, name)));
+  }
+
+  @Override
+  protected @Nullable Vector getProtocolNames() {
+    Vector<ProtocolName> names = new Vector<>();
+    applicationProtocols.forEach(name -> names.add(ProtocolName.asUtf8Encoding(name)));
+    return names.isEmpty() ? null : names;
+  }
+
+  /** A stapled response would not be read, so none is asked for. */
+  @Override
+  protected @Nullable CertificateStatusRequest getCertificateStatusRequest() {
+    return null;
+  }
+}

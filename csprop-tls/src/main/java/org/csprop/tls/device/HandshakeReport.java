@@ -1,0 +1,76 @@
+package org.csprop.tls.device;
+
+import java.util.List;
+import java.util.Locale;
+import org.csprop.rsa.Check;
+
+/** How one successful handshake was checked. Immutable. */
+public final class HandshakeReport {
+  /** Who raised the premaster secret to the origin's exponent. */
+  public enum Encryption {
+    /** The gateway did most of it. */
+    PROPAGATED,
+    /** The device did all of it. */
+    LOCAL,
+    /** The key exchange has no premaster to encrypt. */
+    NONE;
+
+    /** Returns the name as commands spell it, in lower case. */
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final Suite suite;
+  private final List<Check> checks;
+  private final Encryption encryption;
+  private final int gatewayRoundTrips;
+  private final List<String> fallbacks;
+
+  HandshakeReport(
+      Suite suite,
+      List<Check> checks,
+      Encryption encryption,
+      int gatewayRoundTrips,
+      List<String> fallbacks) {
+    this.suite = suite;
+    this.checks = List.copyOf(checks);
+    this.encryption = encryption;
+    this.gatewayRoundTrips = gatewayRoundTrips;
+    this.fallbacks = List.copyOf(fallbacks);
+  }
+
+  /** Returns {@code TLSv1.3} or {@code TLSv1.2}. */
+  public String protocol() {
+    return suite.protocol;
+  }
+
+  /** Returns the suite's standard name. */
+  public String cipherSuite() {
+    return suite.name();
+  }
+
+  /**
+   * Counts the signatures that this check accepted. {@link Check#FULL} includes those that are not
+   * RSA. A certificate remembered from an earlier handshake is not checked again, nor counted.
+   */
+  public int checks(Check check) {
+    return (int) checks.stream().filter(check::equals).count();
+  }
+
+  /** Returns how the premaster was encrypted. */
+  public Encryption encryption() {
+    return encryption;
+  }
+
+  /** Counts the requests sent to the gateway. Opening a connection or a relay is not one. */
+  public int gatewayRoundTrips() {
+    return gatewayRoundTrips;
+  }
+
+  /** Returns why the device did RSA work that it had meant to leave to the gateway. */
+  public List<String> fallbacks() {
+    return fallbacks;
+  }
+}

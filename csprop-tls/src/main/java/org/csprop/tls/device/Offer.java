@@ -1,0 +1,96 @@
+package org.csprop.tls.device;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SNIServerName;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLParameters;
+
+/** What one socket will offer: its factory's suites, narrowed by the application. */
+final class Offer {
+  private final List<Suite> supported;
+  private List<Suite> suites;
+  private List<String> protocols = List.of(Suite.TLS13, Suite.TLS12);
+  private List<String> applicationProtocols = List.of();
+  private List<SNIServerName> serverNames = List.of();
+
+  Offer(List<Suite> supported) {
+    this.supported = supported;
+    suites = supported;
+  }
+
+  String[] supportedProtocols() {
+    return supported.stream().map(suite -> suite.protocol).distinct().toArray(String[]::new);
+  }
+
+  synchronized void enableSuites(String[] names) {
+    List<Suite> chosen = new ArrayList<>();
+    for (String name : names) {
+      chosen.add(
+          supported.stream()
+              .filter(suite -> suite.name().equals(name))
+              .findAny()
+              .orElseThrow(() -> new IllegalArgumentException("unsupported suite: " + name)));
+    }
+    suites = chosen;
+  }
+
+  /** Older versions are dropped and not refused, since applications list them out of habit. */
+  synchronized void enableProtocols(String[] names) {
+    for (String name : names) {
+      if (!name.matches("SSLv3|TLSv1(\\.[123])?")) {
+        throw new IllegalArgumentException("unknown protocol: " + name);
+      }
+    }
+    protocols = List.of(names);
+  }
+
+  synchronized void apply(SSLParameters parameters) {
+    if (parameters.getCipherSuites() != null) {
+      enableSuites(parameters.getCipherSuites());
+    }
+    if (parameters.getProtocols() != null) {
+      enableProtocols(parameters.getProtocols());
+    }
+    if (parameters.getServerNames() != null) {
+      serverNames = parameters.getServerNames();
+    }
+    applicationProtocols = List.of(parameters.getApplicationProtocols());
+  }
+
+  synchronized SSLParameters toParameters() {
+    List<String> enabled = new ArrayList<>(List.of(supportedProtocols()));
+    enabled.retainAll(protocols);
+    SSLParameters parameters =
+        new SSLParameters(Suite.names(suites), enabled.toArray(String[]::new));
+    parameters.setApplicationProtocols(applicationProtocols.toArray(String[]::new));
+    parameters.setServerNames(serverNames.isEmpty() ? null : serverNames);
+    parameters.setEndpointIdentificationAlgorithm("HTTPS");
+    return parameters;
+  }
+
+  synchronized List<Suite> suites() throws SSLHandshakeException {
+    List<Suite> usable = new ArrayList<>(suites);
+    usable.removeIf(suite -> !protocols.contains(suite.protocol));
+    if (usable.isEmpty()) {
+      throw new SSLHandshakeException("no enabled cipher suite belongs to an enabled protocol");
+    }
+    return usable;
+  }
+
+  synchronized List<String> applicationProtocols() {
+    return applicationProtocols;
+  }
+
+  /** Returns the name that the application set, which replaces the host that was dialled. */
+  synchronized Optional<String> serverName() {
+    for (SNIServerName name : serverNames) {
+      if (name instanceof SNIHostName) {
+        return Optional.of(((SNIHostName) name).getAsciiName());
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,117 @@
+package org.csprop.tls.device;
+
+import java.io.IOException;
+import java.security.PublicKey;
+import java.security.SignatureException;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.security.interfaces.RSAPublicKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.bouncycastle.tls.AlertDescription;
+import org.bouncycastle.tls.Certificate;
+import org.bouncycastle.tls.TlsFatalAlert;
+import org.bouncycastle.tls.crypto.TlsCertificate;
+import org.bouncycastle.tls.crypto.TlsEncryptor;
+import org.csprop.rsa.RsaKey;
+import org.csprop.tls.wire.Credentials;
+import org.csprop.tls.wire.RsaSignature;
+
+/**
+ * Decides whether the other end of one handshake is the origin. Its chain is not judged on arrival,
+ * but together with its handshake signature, so that one round trip fetches every proof. A session
+ * and the device's credentials need {@link #authenticatedChain}, so no path skips that.
+ */
+final class Origin {
+  private static final String WHAT = "the handshake's signature";
+
+  /** Bouncy Castle's own check of a handshake signature. */
+  interface StockCheck {
+    boolean holds() throws IOException;
+  }
+
+  private final PropagatingSocketFactory settings;
+  private final HostName host;
+  private final Propagation propagation;
+  private final List<X509Certificate> chain = new ArrayList<>();
+  private String authType = "";
+  private boolean authenticated;
+
+  Origin(PropagatingSocketFactory settings, HostName host, Propagation propagation) {
+    this.settings = settings;
+    this.host = host;
+    this.propagation = propagation;
+  }
+
+  /** Takes the Certificate message. With RSA key exchange no signature follows, so it is judged. */
+  void present(Certificate message, Suite suite) throws IOException {
+    try {
+      for (TlsCertificate certificate : message.getCertificateList()) {
+        chain.add(Credentials.certificate(certificate.getEncoded()));
+      }
+    } catch (CertificateException e) {
+      throw badCertificate(new CertificateException("a certificate is malformed", e));
+    }
+    authType = suite.authType();
+    if (suite.keyExchange == Suite.KeyExchange.RSA) {
+      checkChain(Optional.empty());
+      authenticated = true;
+    }
+  }
+
+  /** Returns only if the chain is good and its key signed the message. */
+  void verify(int scheme, byte[] message, byte[] signature, StockCheck stock) throws IOException {
+    PublicKey key = chain.get(0).getPublicKey();
+    Optional<RsaSignature> rsa = RsaSignature.inHandshake(scheme, key, signature);
+    checkChain(rsa);
+    try {
+      if (rsa.isPresent()) {
+        propagation.verify(rsa.get(), message, WHAT);
+      } else {
+        if (key instanceof RSAPublicKey) {
+          propagation.fallBack(WHAT, "its key size is not propagated");
+        }
+        if (!stock.holds()) {
+          throw new SignatureException("the signature does not match the message and key");
+        }
+        propagation.countFull();
+      }
+    } catch (SignatureException e) {
+      throw new TlsFatalAlert(AlertDescription.decrypt_error, WHAT + " is not the origin's", e);
+    }
+    authenticated = true;
+  }
+
+  /** Encrypts the premaster to the authenticated key. */
+  byte[] encrypt(byte[] secret, TlsEncryptor stock) throws IOException {
+    Optional<RsaKey> key = RsaSignature.keyOf(authenticatedChain().get(0).getPublicKey());
+    // A gateway could return the ciphertext of a premaster that it knows, get the device's
+    // CertificateVerify over that, and carry on as the device.
+    if (settings.identity != null || key.isEmpty()) {
+      propagation.countLocalEncryption();
+      return stock.encrypt(secret, 0, secret.length);
+    }
+    return propagation.encrypt(key.get(), secret);
+  }
+
+  /** Returns the chain as it was sent, and throws unless it has been judged good. */
+  List<X509Certificate> authenticatedChain() throws TlsFatalAlert {
+    if (!authenticated) {
+      throw new TlsFatalAlert(AlertDescription.handshake_failure, "the origin is unauthenticated");
+    }
+    return chain;
+  }
+
+  private void checkChain(Optional<RsaSignature> next) throws TlsFatalAlert {
+    try {
+      new ChainCheck(settings.trust, propagation).run(chain, host, authType, next);
+    } catch (CertificateException e) {
+      throw badCertificate(e);
+    }
+  }
+
+  private static TlsFatalAlert badCertificate(CertificateException cause) {
+    return new TlsFatalAlert(AlertDescription.bad_certificate, cause);
+  }
+}

@@ -1,0 +1,38 @@
+package org.csprop.tls.device;
+
+import java.io.IOException;
+import java.security.SecureRandom;
+import org.bouncycastle.tls.AlertDescription;
+import org.bouncycastle.tls.CertificateType;
+import org.bouncycastle.tls.TlsFatalAlert;
+import org.bouncycastle.tls.crypto.TlsCertificate;
+import org.bouncycastle.tls.crypto.TlsNonceGenerator;
+import org.bouncycastle.tls.crypto.impl.bc.BcTlsCrypto;
+
+/** Bouncy Castle's cryptography for one handshake, with the origin's key under our control. */
+final class OriginCrypto extends BcTlsCrypto {
+  private final Origin origin;
+
+  OriginCrypto(SecureRandom random, Origin origin) {
+    super(random);
+    this.origin = origin;
+  }
+
+  @Override
+  public TlsCertificate createCertificate(short type, byte[] encoding) throws IOException {
+    if (type != CertificateType.X509) {
+      throw new TlsFatalAlert(AlertDescription.unsupported_certificate);
+    }
+    return new OriginCertificate(this, encoding, origin);
+  }
+
+  /** The stock generator mixes in the time, so a caller's source would not decide the nonces. */
+  @Override
+  public TlsNonceGenerator createNonceGenerator(byte[] additionalSeed) {
+    return size -> {
+      byte[] nonce = new byte[size];
+      getSecureRandom().nextBytes(nonce);
+      return nonce;
+    };
+  }
+}

@@ -1,0 +1,278 @@
+package org.csprop.tls.device;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.PrivateKey;
+import java.security.SecureRandom;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import javax.net.SocketFactory;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.X509TrustManager;
+import org.csprop.ops.BuildDate;
+import org.csprop.rsa.Check;
+import org.csprop.rsa.Checker;
+import org.csprop.tls.wire.Credentials;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes TLS client sockets whose RSA work is done by an untrusted gateway. Every handshake checks
+ * the path and the host's name; no setting turns either off.
+ *
+ * <p>Keep one factory: it holds the secret prime, the connection to the gateway and the
+ * certificates that it has checked. Safe for many threads.
+ */
+public final class PropagatingSocketFactory extends SSLSocketFactory implements AutoCloseable {
+  /** The default time that one handshake waits for the gateway, in all. */
+  public static final int DEFAULT_GATEWAY_SECONDS = 3;
+
+  final SideChannel gateway;
+  final Trust trust;
+  final Checker checker;
+  final boolean requireProofs;
+  final boolean relay;
+  final List<Suite> suites;
+  final @Nullable ClientCertificate identity;
+  final SecureRandom random;
+  final Consumer<HandshakeReport> listener;
+
+  private PropagatingSocketFactory(Builder builder) throws GeneralSecurityException {
+    checker = builder.checker != null ? builder.checker : Checker.of(Check.WITNESS);
+    requireProofs = builder.requireProofs;
+    if (requireProofs && checker.check() == Check.FULL) {
+      throw new IllegalArgumentException(
+          "the full check takes no proofs, so it cannot require them; use witness or paper");
+    }
+    suites = Suite.offered(builder.protocols, builder.keyExchange);
+    gateway = new SideChannel(builder.gateway, builder.transport, builder.gatewayTimeout);
+    Instant floor = builder.floor != null ? builder.floor : BuildDate.read();
+    trust = new Trust(builder.roots, builder.time, floor, builder.cachedCertificates);
+    relay = builder.relay;
+    identity = builder.identity;
+    random = builder.random != null ? builder.random : new SecureRandom();
+    listener = builder.listener;
+  }
+
+  /** Starts a factory with the witness check, the side channel and the JVM's trust store. */
+  public static Builder through(InetSocketAddress gateway) {
+    return new Builder(gateway);
+  }
+
+  /** Returns the trust manager that judges paths, which OkHttp asks for. */
+  public X509TrustManager trustManager() {
+    return trust.manager();
+  }
+
+  @Override
+  public String[] getDefaultCipherSuites() {
+    return Suite.names(suites);
+  }
+
+  @Override
+  public String[] getSupportedCipherSuites() {
+    return Suite.names(suites);
+  }
+
+  @Override
+  public Socket createSocket() throws IOException {
+    return new TlsSocket(this, gateway.newSocket());
+  }
+
+  /** Runs TLS over a socket that already reaches the origin, so never by relay. */
+  @Override
+  public Socket createSocket(Socket connected, String host, int port, boolean autoClose) {
+    return new TlsSocket(this, connected).layered(host, port, autoClose);
+  }
+
+  @Override
+  public Socket createSocket(String host, int port) throws IOException {
+    return connect(address(host, port), null);
+  }
+
+  @Override
+  public Socket createSocket(String host, int port, InetAddress local, int localPort)
+      throws IOException {
+    return connect(address(host, port), new InetSocketAddress(local, localPort));
+  }
+
+  /** The certificate must name the address, since a name found by reverse lookup proves nothing. */
+  @Override
+  public Socket createSocket(InetAddress host, int port) throws IOException {
+    return createSocket(host.getHostAddress(), port);
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort)
+      throws IOException {
+    return createSocket(host.getHostAddress(), port, local, localPort);
+  }
+
+  /** Closes the idle connection to the gateway. Open sockets go on working. */
+  @Override
+  public void close() {
+    gateway.close();
+  }
+
+  private InetSocketAddress address(String host, int port) {
+    return relay
+        ? InetSocketAddress.createUnresolved(host, port)
+        : new InetSocketAddress(host, port);
+  }
+
+  private Socket connect(InetSocketAddress origin, @Nullable InetSocketAddress local)
+      throws IOException {
+    Socket socket = createSocket();
+    try {
+      if (local != null) {
+        socket.bind(local);
+      }
+      socket.connect(origin);
+      return socket;
+    } catch (IOException e) {
+      socket.close();
+      throw e;
+    }
+  }
+
+  /** A factory's settings. */
+  public static final class Builder {
+    private final InetSocketAddress gateway;
+    private SocketFactory transport = SocketFactory.getDefault();
+    private Duration gatewayTimeout = Duration.ofSeconds(DEFAULT_GATEWAY_SECONDS);
+    private @Nullable Checker checker;
+    private boolean requireProofs;
+    private boolean relay;
+    private List<String> protocols = List.of(Suite.TLS13, Suite.TLS12);
+    private Suite.KeyExchange keyExchange = Suite.KeyExchange.EPHEMERAL;
+    private @Nullable List<X509Certificate> roots;
+    private @Nullable ClientCertificate identity;
+    private int cachedCertificates = 64;
+    private @Nullable Instant time;
+    private @Nullable Instant floor;
+    private @Nullable SecureRandom random;
+    private Consumer<HandshakeReport> listener = report -> {};
+
+    private Builder(InetSocketAddress gateway) {
+      this.gateway = gateway;
+    }
+
+    /** Replaces the witness check. */
+    public Builder checker(Checker policy) {
+      checker = policy;
+      return this;
+    }
+
+    /** Fails a handshake whose RSA signature has no good proof, and does not verify it in full. */
+    public Builder requireProofs() {
+      requireProofs = true;
+      return this;
+    }
+
+    /** Has the gateway carry the TLS bytes too, for the sockets that this factory connects. */
+    public Builder relay() {
+      relay = true;
+      return this;
+    }
+
+    /** Sets how long one handshake waits for the gateway in all, before it finishes alone. */
+    public Builder gatewayTimeout(Duration timeout) {
+      if (timeout.toMillis() < 1) {
+        throw new IllegalArgumentException("the gateway's timeout must be positive");
+      }
+      gatewayTimeout = timeout;
+      return this;
+    }
+
+    /** Offers only these of {@code TLSv1.3} and {@code TLSv1.2}. */
+    public Builder protocols(String... names) {
+      protocols = List.of(names);
+      return this;
+    }
+
+    /** Offers only TLS 1.2's RSA key exchange. It is the cheapest, and has no forward secrecy. */
+    public Builder rsaKeyExchange() {
+      keyExchange = Suite.KeyExchange.RSA;
+      return this;
+    }
+
+    /** Trusts these roots in place of the JVM's. */
+    public Builder trust(Collection<X509Certificate> certificates) {
+      roots = List.copyOf(certificates);
+      return this;
+    }
+
+    /** Trusts the roots in a PEM or DER file in place of the JVM's. */
+    public Builder trust(Path file) throws IOException {
+      return trust(Credentials.certificates(file));
+    }
+
+    /**
+     * Authenticates the device with an RSA or EC key and its chain, leaf first. The premaster is
+     * then never propagated: a gateway could swap in its own and act as the device.
+     */
+    public Builder clientCertificate(List<X509Certificate> chain, PrivateKey key) {
+      identity = new ClientCertificate(chain, key);
+      return this;
+    }
+
+    /** Like {@link #clientCertificate(List, PrivateKey)}, from PEM or DER files. */
+    public Builder clientCertificate(Path chain, Path key) throws IOException {
+      return clientCertificate(Credentials.certificates(chain), Credentials.privateKey(key));
+    }
+
+    /** Sets how many certificates' checked signatures are remembered; the default is 64. */
+    public Builder cachedCertificates(int count) {
+      if (count < 0) {
+        throw new IllegalArgumentException("the count of cached certificates is negative");
+      }
+      cachedCertificates = count;
+      return this;
+    }
+
+    /**
+     * Sets the floor below which the system's clock counts as wrong. The default is the day this
+     * library was built: a gateway can often set the clock, and so revive an expired certificate.
+     */
+    public Builder earliest(Instant instant) {
+      floor = instant;
+      return this;
+    }
+
+    /** Validates certificates as of a fixed instant, whatever the floor. */
+    public Builder at(Instant instant) {
+      time = instant;
+      return this;
+    }
+
+    /** Replaces the source of the handshake's secrets. */
+    public Builder random(SecureRandom source) {
+      random = source;
+      return this;
+    }
+
+    /** Replaces the source of plain sockets. It must be able to make unconnected ones. */
+    public Builder transport(SocketFactory sockets) {
+      transport = sockets;
+      return this;
+    }
+
+    /** Hears how each successful handshake was checked, on the thread that ran it. */
+    public Builder onHandshake(Consumer<HandshakeReport> reports) {
+      listener = reports;
+      return this;
+    }
+
+    /** Returns the factory. It connects to nothing yet. */
+    public PropagatingSocketFactory build() throws GeneralSecurityException {
+      return new PropagatingSocketFactory(this);
+    }
+  }
+}

@@ -1,0 +1,292 @@
+package org.csprop.tls.device;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.SocketException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.net.ssl.HandshakeCompletedEvent;
+import javax.net.ssl.HandshakeCompletedListener;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSession;
+import org.bouncycastle.tls.TlsClientProtocol;
+import org.csprop.tls.wire.RelayRequest;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One TLS connection. The first read, write or {@link #startHandshake} runs the handshake. */
+final class TlsSocket extends LayeredSocket {
+  private static final Logger LOG = LoggerFactory.getLogger(TlsSocket.class);
+
+  private final PropagatingSocketFactory settings;
+  private final Offer offer;
+  private final List<HandshakeCompletedListener> listeners = new CopyOnWriteArrayList<>();
+  private final Object handshakeLock = new Object();
+  private final AtomicInteger writers = new AtomicInteger();
+  private String host = "";
+  private int port = -1;
+  private boolean ownsPlain = true;
+  private boolean isRelayed;
+  private volatile boolean closed;
+  private volatile @Nullable Session session;
+
+  /** Set only by a handshake that succeeded. */
+  private volatile @Nullable TlsClientProtocol established;
+
+  private @Nullable IOException failure;
+
+  TlsSocket(PropagatingSocketFactory settings, Socket plain) {
+    super(plain);
+    this.settings = settings;
+    offer = new Offer(settings.suites);
+  }
+
+  TlsSocket layered(@Nullable String originHost, int originPort, boolean autoClose) {
+    host = originHost != null ? originHost : plain.getInetAddress().getHostAddress();
+    port = originPort;
+    ownsPlain = autoClose;
+    return this;
+  }
+
+  @Override
+  public void connect(SocketAddress endpoint, int timeout) throws IOException {
+    if (!(endpoint instanceof InetSocketAddress)) {
+      throw new IllegalArgumentException("unsupported address type");
+    }
+    if (isConnected()) {
+      throw new SocketException("already connected");
+    }
+    host = ((InetSocketAddress) endpoint).getHostString();
+    port = ((InetSocketAddress) endpoint).getPort();
+    isRelayed = settings.relay;
+    if (isRelayed) {
+      String origin = HostName.of(host).toString();
+      RelayInput.connect(
+          plain,
+          settings.gateway,
+          new RelayRequest(origin, port, settings.checker.request()),
+          timeout);
+    } else {
+      plain.connect(endpoint, timeout);
+    }
+  }
+
+  /** Runs the one handshake; there is no renegotiation. */
+  @Override
+  public void startHandshake() throws IOException {
+    protocol();
+  }
+
+  private TlsClientProtocol protocol() throws IOException {
+    TlsClientProtocol protocol = established;
+    if (protocol != null) {
+      return protocol;
+    }
+    synchronized (handshakeLock) {
+      if (failure != null) {
+        throw failure;
+      }
+      if (closed || !isConnected()) {
+        throw new SocketException(closed ? "Socket is closed" : "Socket is not connected");
+      }
+      try {
+        return established != null ? established : handshake();
+      } catch (IOException e) {
+        failure = e;
+        close();
+        throw e;
+      }
+    }
+  }
+
+  private TlsClientProtocol handshake() throws IOException {
+    Propagation propagation = new Propagation(settings);
+    InputStream in = plain.getInputStream();
+    TlsClientProtocol protocol =
+        new TlsClientProtocol(
+            isRelayed ? new RelayInput(in, propagation.proofs) : in, plain.getOutputStream()) {
+          @Override
+          protected void closeConnection() throws IOException {
+            if (ownsPlain) {
+              plain.close();
+            }
+          }
+        };
+    HostName name = HostName.of(offer.serverName().orElse(host));
+    Handshake handshake = new Handshake(settings, offer, name, propagation);
+    Session result = handshake.run(protocol, host, port);
+    session = result;
+    established = protocol;
+
+    HandshakeReport report = propagation.report(Suite.valueOf(result.getCipherSuite()));
+    report.fallbacks().stream().distinct().forEach(text -> LOG.warn("{}: {}", name, text));
+    settings.listener.accept(report);
+    listeners.forEach(each -> each.handshakeCompleted(new HandshakeCompletedEvent(this, result)));
+    return protocol;
+  }
+
+  @Override
+  public InputStream getInputStream() {
+    return new InputStream() {
+      @Override
+      public int read() throws IOException {
+        return open().getInputStream().read();
+      }
+
+      @Override
+      public int read(byte[] bytes, int offset, int length) throws IOException {
+        return open().readApplicationData(bytes, offset, length);
+      }
+
+      @Override
+      public int available() {
+        TlsClientProtocol protocol = established;
+        return protocol == null ? 0 : protocol.applicationDataAvailable();
+      }
+
+      @Override
+      public void close() throws IOException {
+        TlsSocket.this.close();
+      }
+    };
+  }
+
+  @Override
+  public OutputStream getOutputStream() {
+    return new OutputStream() {
+      @Override
+      public void write(int value) throws IOException {
+        write(new byte[] {(byte) value}, 0, 1);
+      }
+
+      @Override
+      public void write(byte[] bytes, int offset, int length) throws IOException {
+        TlsClientProtocol protocol = open();
+        writers.incrementAndGet();
+        try {
+          protocol.writeApplicationData(bytes, offset, length);
+        } finally {
+          writers.decrementAndGet();
+        }
+      }
+
+      @Override
+      public void close() throws IOException {
+        TlsSocket.this.close();
+      }
+    };
+  }
+
+  private TlsClientProtocol open() throws IOException {
+    TlsClientProtocol protocol = protocol();
+    if (closed) {
+      throw new SocketException("Socket is closed");
+    }
+    return protocol;
+  }
+
+  /** Takes no lock of ours, so that it can end a handshake or a read on another thread. */
+  @Override
+  @SuppressWarnings("UnsynchronizedOverridesSynchronized")
+  public void close() throws IOException {
+    closed = true;
+    TlsClientProtocol protocol = established;
+    try {
+      // close_notify would wait behind a blocked write, which this call is often meant to end.
+      if (protocol != null && writers.get() == 0) {
+        protocol.close();
+      }
+    } catch (IOException e) {
+      LOG.debug("the origin had gone before close_notify", e);
+    } finally {
+      if (ownsPlain) {
+        plain.close();
+      }
+    }
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed || plain.isClosed();
+  }
+
+  @Override
+  public SSLSession getSession() {
+    try {
+      startHandshake();
+    } catch (IOException e) {
+      LOG.debug("no session with {}", host, e);
+    }
+    Session result = session;
+    return result != null ? result : Session.failed(host, port);
+  }
+
+  @Override
+  public @Nullable SSLSession getHandshakeSession() {
+    return null;
+  }
+
+  @Override
+  public @Nullable String getApplicationProtocol() {
+    Session result = session;
+    return result == null ? null : result.applicationProtocol;
+  }
+
+  @Override
+  public void addHandshakeCompletedListener(HandshakeCompletedListener listener) {
+    listeners.add(listener);
+  }
+
+  @Override
+  public void removeHandshakeCompletedListener(HandshakeCompletedListener listener) {
+    if (!listeners.remove(listener)) {
+      throw new IllegalArgumentException("the listener is not registered");
+    }
+  }
+
+  @Override
+  public SSLParameters getSSLParameters() {
+    return offer.toParameters();
+  }
+
+  @Override
+  public void setSSLParameters(SSLParameters parameters) {
+    offer.apply(parameters);
+  }
+
+  @Override
+  public String[] getSupportedCipherSuites() {
+    return settings.getSupportedCipherSuites();
+  }
+
+  @Override
+  public String[] getEnabledCipherSuites() {
+    return getSSLParameters().getCipherSuites();
+  }
+
+  @Override
+  public void setEnabledCipherSuites(String[] names) {
+    offer.enableSuites(names);
+  }
+
+  @Override
+  public String[] getSupportedProtocols() {
+    return offer.supportedProtocols();
+  }
+
+  @Override
+  public String[] getEnabledProtocols() {
+    return getSSLParameters().getProtocols();
+  }
+
+  @Override
+  public void setEnabledProtocols(String[] names) {
+    offer.enableProtocols(names);
+  }
+}

@@ -1,0 +1,154 @@
+package org.csprop.tls.gateway;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.bouncycastle.tls.ByteQueue;
+import org.bouncycastle.tls.ContentType;
+import org.bouncycastle.tls.HandshakeType;
+import org.bouncycastle.tls.TlsUtils;
+import org.csprop.rsa.ProofRequest;
+import org.csprop.tls.wire.Claim;
+import org.csprop.tls.wire.Credentials;
+import org.csprop.tls.wire.Frame;
+import org.csprop.tls.wire.Roots;
+import org.csprop.tls.wire.RsaSignature;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads an origin's first flight as it passes, and proves the signatures that TLS 1.2 sends in the
+ * clear. Each proof goes ahead of the bytes that complete its message, so a device never waits for
+ * one. At anything unexpected it stops watching, and the device asks for what it lacks.
+ */
+final class FlightWatcher {
+  static final int HANDSHAKE_RECORD = ContentType.handshake;
+
+  private static final int RECORD_HEADER = 5;
+  private static final int MESSAGE_HEADER = 4;
+  private static final int MAX_FLIGHT = 128 * 1024;
+  private static final int TLS13_SUITES = 0x13;
+
+  private final Roots roots;
+  private final ProofRequest request;
+  private final ByteQueue records = new ByteQueue();
+  private final ByteQueue messages = new ByteQueue();
+  private @Nullable X509Certificate leaf;
+  private int seen;
+  private boolean finished;
+
+  FlightWatcher(Roots roots, ProofRequest request) {
+    this.roots = roots;
+    this.request = request;
+  }
+
+  /** Returns the frames for the origin's next bytes: PUSH, then DATA, then RAW if it is done. */
+  List<Frame> pass(byte[] chunk) {
+    List<Frame> frames = new ArrayList<>();
+    try {
+      watch(chunk, frames);
+    } catch (IOException | CertificateException | RuntimeException e) {
+      // The parsers report an origin's malformed bytes with many kinds of exception.
+      finished = true;
+    }
+    for (int start = 0; start < chunk.length; start += Frame.MAX_PAYLOAD) {
+      int end = Math.min(chunk.length, start + Frame.MAX_PAYLOAD);
+      frames.add(new Frame(Frame.Type.DATA, Arrays.copyOfRange(chunk, start, end)));
+    }
+    if (finished) {
+      frames.add(Frame.empty(Frame.Type.RAW));
+    }
+    return frames;
+  }
+
+  boolean isFinished() {
+    return finished;
+  }
+
+  private void watch(byte[] chunk, List<Frame> out) throws IOException, CertificateException {
+    seen += chunk.length;
+    records.addData(chunk, 0, chunk.length);
+    while (!finished && records.available() >= RECORD_HEADER) {
+      int length = records.readUint16(3);
+      if (records.readUint8(0) != HANDSHAKE_RECORD) {
+        finished = true;
+      } else if (records.available() < RECORD_HEADER + length) {
+        break;
+      } else {
+        messages.addData(records.removeData(length, RECORD_HEADER), 0, length);
+        readMessages(out);
+      }
+    }
+    finished |= seen > MAX_FLIGHT;
+  }
+
+  private void readMessages(List<Frame> out) throws IOException, CertificateException {
+    while (!finished && messages.available() >= MESSAGE_HEADER) {
+      int header = messages.readInt32();
+      int length = header & 0xffffff;
+      if (messages.available() < MESSAGE_HEADER + length) {
+        return;
+      }
+      InputStream body = new ByteArrayInputStream(messages.removeData(length, MESSAGE_HEADER));
+      switch (header >>> 24) {
+        case HandshakeType.server_hello:
+          TlsUtils.readFully(2 + 32, body); // The version and the random.
+          TlsUtils.readOpaque8(body);
+          finished = TlsUtils.readUint8(body) == TLS13_SUITES;
+          break;
+        case HandshakeType.certificate:
+          proveChain(body, out);
+          break;
+        case HandshakeType.certificate_status:
+          break;
+        case HandshakeType.server_key_exchange:
+          proveKeyExchange(body, out);
+          finished = true;
+          break;
+        default:
+          finished = true;
+      }
+    }
+  }
+
+  private void proveChain(InputStream body, List<Frame> out)
+      throws IOException, CertificateException {
+    if (leaf != null) {
+      throw new IOException("a second Certificate message");
+    }
+    TlsUtils.readUint24(body);
+    List<X509Certificate> sent = new ArrayList<>();
+    // With the key exchange's, that makes MAX_COUNT signatures at most.
+    while (body.available() > 0 && sent.size() < Claim.MAX_COUNT - 1) {
+      sent.add(Credentials.certificate(TlsUtils.readOpaque24(body, 1)));
+    }
+    List<X509Certificate> path = roots.path(sent);
+    leaf = path.get(0);
+    for (int i = 1; i < path.size(); i++) {
+      push(RsaSignature.onCertificate(path.get(i - 1), path.get(i).getPublicKey()), out);
+    }
+  }
+
+  private void proveKeyExchange(InputStream body, List<Frame> out) throws IOException {
+    TlsUtils.readFully(3, body); // The curve.
+    TlsUtils.readOpaque8(body);
+    int scheme = TlsUtils.readUint16(body);
+    byte[] signature = TlsUtils.readOpaque16(body);
+    if (leaf != null) {
+      push(RsaSignature.inHandshake(scheme, leaf.getPublicKey(), signature), out);
+    }
+  }
+
+  private void push(Optional<RsaSignature> signature, List<Frame> out) {
+    signature
+        .flatMap(found -> found.claim(request))
+        .map(
+            claim -> org.bouncycastle.util.Arrays.concatenate(claim.label().array(), claim.prove()))
+        .ifPresent(payload -> out.add(new Frame(Frame.Type.PUSH, payload)));
+  }
+}

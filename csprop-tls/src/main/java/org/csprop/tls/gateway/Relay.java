@@ -1,0 +1,144 @@
+package org.csprop.tls.gateway;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.timeout.IdleStateEvent;
+import io.netty.handler.timeout.IdleStateHandler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.csprop.ops.Printable;
+import org.csprop.rsa.ProofRequest;
+import org.csprop.tls.wire.Frame;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Carries one TLS connection unchanged. Each side is read again only when its last bytes have been
+ * written to the other, so a relay holds one read in each direction, whatever passes through.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing follows a close.
+final class Relay {
+  private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
+
+  private final GatewayServer gateway;
+  private final Channel device;
+  private final Channel origin;
+
+  /** Null once there is nothing left to push, and the origin's bytes go unframed. */
+  private volatile @Nullable FlightWatcher watcher;
+
+  private boolean deviceHasSpoken;
+
+  Relay(GatewayServer gateway, Channel device, Channel origin, Optional<ProofRequest> push) {
+    this.gateway = gateway;
+    this.device = device;
+    this.origin = origin;
+    watcher = push.map(request -> new FlightWatcher(gateway.roots, request)).orElse(null);
+  }
+
+  /** {@code early} holds what the device sent behind its request. */
+  void start(ByteBuf early) {
+    long idle = gateway.idleTimeout.toMillis();
+    device
+        .pipeline()
+        .addLast(new IdleStateHandler(0, 0, idle, TimeUnit.MILLISECONDS), new End(this::toOrigin));
+    origin.pipeline().addLast(new End(this::toDevice));
+
+    List<Frame> greeting = new ArrayList<>(List.of(Frame.empty(Frame.Type.CONNECTED)));
+    if (watcher == null) {
+      greeting.add(Frame.empty(Frame.Type.RAW));
+    }
+    device.writeAndFlush(Frames.join(greeting));
+    if (early.isReadable()) {
+      toOrigin(early);
+    } else {
+      device.read();
+    }
+  }
+
+  private void toOrigin(ByteBuf bytes) {
+    if (!deviceHasSpoken) {
+      // Neither side hears a word of the other unless the device starts with a TLS handshake.
+      if (bytes.getByte(bytes.readerIndex()) != FlightWatcher.HANDSHAKE_RECORD) {
+        bytes.release();
+        close();
+        return;
+      }
+      deviceHasSpoken = true;
+      origin.read();
+    }
+    origin.writeAndFlush(bytes).addListener(written -> readAgain(device, written.isSuccess()));
+  }
+
+  private void toDevice(ByteBuf bytes) {
+    FlightWatcher current = watcher;
+    if (current == null) {
+      sendToDevice(bytes);
+      return;
+    }
+    byte[] chunk = ByteBufUtil.getBytes(bytes);
+    bytes.release();
+    gateway.provers.execute(
+        () -> {
+          List<Frame> frames = current.pass(chunk);
+          if (current.isFinished()) {
+            watcher = null;
+          }
+          sendToDevice(Frames.join(frames));
+        });
+  }
+
+  private void sendToDevice(ByteBuf bytes) {
+    device.writeAndFlush(bytes).addListener(written -> readAgain(origin, written.isSuccess()));
+  }
+
+  private static void readAgain(Channel source, boolean wasWritten) {
+    if (wasWritten) {
+      source.read();
+    }
+  }
+
+  private void close() {
+    device.close();
+    origin.close();
+  }
+
+  /** One side's events. Its end is seen only by a read, so all that came before is written. */
+  private final class End extends ChannelInboundHandlerAdapter {
+    private final Consumer<ByteBuf> forward;
+
+    End(Consumer<ByteBuf> forward) {
+      this.forward = forward;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) {
+      forward.accept((ByteBuf) bytes);
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+      close();
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+      if (event instanceof IdleStateEvent) {
+        close();
+      }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      LOG.debug("relay for {}: {}", device.remoteAddress(), Printable.of(cause));
+      close();
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package org.csprop.tls.wire;
+
+import java.math.BigInteger;
+import java.security.PublicKey;
+import java.security.cert.X509Certificate;
+import java.security.interfaces.RSAPublicKey;
+import java.util.Map;
+import java.util.Optional;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.pkcs.RSASSAPSSparams;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.csprop.rsa.Hash;
+import org.csprop.rsa.ProofRequest;
+import org.csprop.rsa.RsaKey;
+import org.csprop.rsa.SignatureScheme;
+
+/** An RSA signature from a certificate or a handshake, with its key and scheme. */
+public final class RsaSignature {
+  private static final String PSS = PKCSObjectIdentifiers.id_RSASSA_PSS.getId();
+  private static final SignatureScheme PKCS1_SHA256 = SignatureScheme.pkcs1(Hash.SHA256);
+  private static final SignatureScheme PKCS1_SHA384 = SignatureScheme.pkcs1(Hash.SHA384);
+  private static final SignatureScheme PKCS1_SHA512 = SignatureScheme.pkcs1(Hash.SHA512);
+  private static final Map<String, SignatureScheme> PKCS1_OIDS =
+      Map.of(
+          "1.2.840.113549.1.1.11", PKCS1_SHA256,
+          "1.2.840.113549.1.1.12", PKCS1_SHA384,
+          "1.2.840.113549.1.1.13", PKCS1_SHA512);
+  private static final Map<String, Hash> HASH_OIDS =
+      Map.of(
+          "2.16.840.1.101.3.4.2.1", Hash.SHA256,
+          "2.16.840.1.101.3.4.2.2", Hash.SHA384,
+          "2.16.840.1.101.3.4.2.3", Hash.SHA512);
+
+  /** TLS's SignatureScheme codes. Those of PSS start with 08. */
+  private static final Map<Integer, SignatureScheme> TLS_CODES =
+      Map.of(
+          0x0401, PKCS1_SHA256,
+          0x0501, PKCS1_SHA384,
+          0x0601, PKCS1_SHA512,
+          0x0804, SignatureScheme.pss(Hash.SHA256, 32),
+          0x0805, SignatureScheme.pss(Hash.SHA384, 48),
+          0x0806, SignatureScheme.pss(Hash.SHA512, 64),
+          0x0809, SignatureScheme.pss(Hash.SHA256, 32),
+          0x080a, SignatureScheme.pss(Hash.SHA384, 48),
+          0x080b, SignatureScheme.pss(Hash.SHA512, 64));
+
+  private final RsaKey key;
+  private final SignatureScheme scheme;
+  private final boolean isPss;
+  private final byte[] bytes;
+
+  private RsaSignature(RsaKey key, SignatureScheme scheme, boolean isPss, byte[] bytes) {
+    this.key = key;
+    this.scheme = scheme;
+    this.isPss = isPss;
+    this.bytes = bytes;
+  }
+
+  /** Returns a certificate's signature, unless its key or algorithm is not propagated. */
+  public static Optional<RsaSignature> onCertificate(X509Certificate subject, PublicKey issuer) {
+    // A key's own PSS parameters restrict its signatures, which is left to the JDK.
+    if (!(issuer instanceof RSAPublicKey) || ((RSAPublicKey) issuer).getParams() != null) {
+      return Optional.empty();
+    }
+    String oid = subject.getSigAlgOID();
+    boolean isPss = oid.equals(PSS);
+    try {
+      RsaKey key = RsaKey.of((RSAPublicKey) issuer);
+      Optional<SignatureScheme> scheme =
+          isPss
+              ? pss(subject.getSigAlgParams())
+              : Optional.ofNullable(PKCS1_OIDS.get(oid))
+                  .filter(unused -> issuer.getAlgorithm().equals("RSA"));
+      return scheme.map(found -> new RsaSignature(key, found, isPss, subject.getSignature()));
+    } catch (IllegalArgumentException | IllegalStateException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Returns a handshake's signature, unless its key or TLS scheme is not propagated. */
+  public static Optional<RsaSignature> inHandshake(int code, PublicKey signer, byte[] bytes) {
+    SignatureScheme scheme = TLS_CODES.get(code);
+    return scheme == null
+        ? Optional.empty()
+        : keyOf(signer).map(key -> new RsaSignature(key, scheme, code >>> 8 == 8, bytes));
+  }
+
+  /** Returns the key, unless it is not RSA or is outside the limits. */
+  public static Optional<RsaKey> keyOf(PublicKey key) {
+    try {
+      return key instanceof RSAPublicKey
+          ? Optional.of(RsaKey.of((RSAPublicKey) key))
+          : Optional.empty();
+    } catch (IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Returns the signer's key. */
+  public RsaKey key() {
+    return key;
+  }
+
+  /** Returns the padding and hash. */
+  public SignatureScheme scheme() {
+    return scheme;
+  }
+
+  /** Returns the signature, not a copy. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  /** Returns what to ask a gateway, unless no proof would be worth having. */
+  public Optional<Claim> claim(ProofRequest request) {
+    return Optional.of(new Claim(isPss ? request.withResult() : request, key, bytes))
+        .filter(Claim::isWorthProving);
+  }
+
+  private static Optional<SignatureScheme> pss(byte[] encodedParameters) {
+    RSASSAPSSparams parameters = RSASSAPSSparams.getInstance(encodedParameters);
+    if (parameters == null) {
+      return Optional.empty();
+    }
+    String hash = parameters.getHashAlgorithm().getAlgorithm().getId();
+    AlgorithmIdentifier mask = parameters.getMaskGenAlgorithm();
+    AlgorithmIdentifier maskHash = AlgorithmIdentifier.getInstance(mask.getParameters());
+    boolean isUsual =
+        mask.getAlgorithm().equals(PKCSObjectIdentifiers.id_mgf1)
+            && maskHash != null
+            && maskHash.getAlgorithm().getId().equals(hash)
+            && parameters.getTrailerField().equals(BigInteger.ONE)
+            && parameters.getSaltLength().bitLength() < Short.SIZE;
+    return Optional.ofNullable(isUsual ? HASH_OIDS.get(hash) : null)
+        .map(found -> SignatureScheme.pss(found, parameters.getSaltLength().intValue()));
+  }
+}
