@@ -17,6 +17,18 @@
       <artifactId>csprop-dnssec</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.csprop</groupId>
+      <artifactId>csprop-tls</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

@@ -3,7 +3,6 @@ package org.csprop.bench.report;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.csprop.bench.dnssec.RecordedChain;
 import org.csprop.rsa.Check;
@@ -14,7 +13,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "ratios",
-    description = "Prints every figure beside its baseline, under both JIT profiles.",
+    description =
+        "Prints the RSA and DNSSEC figures beside their baselines, under both JIT profiles.",
     footer = "%nExample:%n  java -jar csprop-bench.jar ratios --rounds 1")
 final class RatiosCommand implements Callable<Integer> {
   private static final int WARMUP_SECONDS = 1;
@@ -53,51 +53,28 @@ final class RatiosCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (rounds < 1) {
-      throw new IllegalArgumentException("--rounds must be at least 1");
-    }
-    // Rows take turns, so that a slow spell of the machine falls on all of them.
-    for (int round = 1; round <= rounds; round++) {
-      for (Profile profile : Profile.values()) {
-        spec.commandLine().getErr().printf("round %d of %d, %s%n", round, rounds, profile.label);
-        measure(signature, profile, WARMUP_SECONDS);
-        measure(costs, profile, WARMUP_SECONDS);
-        measure(chain, profile, profile == Profile.C1 ? 2 * WARMUP_SECONDS : CHAIN_WARMUP_SECONDS);
-        measure(signature, profile, WARMUP_SECONDS);
-      }
-    }
+    Rounds.run(
+        spec.commandLine(),
+        rounds,
+        profile -> {
+          measure(signature, profile, WARMUP_SECONDS);
+          measure(costs, profile, WARMUP_SECONDS);
+          measure(
+              chain, profile, profile == Profile.C1 ? 2 * WARMUP_SECONDS : CHAIN_WARMUP_SECONDS);
+          measure(signature, profile, WARMUP_SECONDS);
+        });
     PrintWriter out = spec.commandLine().getOut();
-    out.printf(
-        "Java %s on %s, %d cores. Medians; C1 is a stand-in for a 32-bit Pi.%n",
-        Runtime.version(),
-        System.getProperty("os.arch"),
-        Runtime.getRuntime().availableProcessors());
-    print(out, "Times faster", signature, (row, p) -> signature.get(0).median(p) / row.median(p));
-    print(out, "Times faster", chain, (row, p) -> chain.get(0).median(p) / row.median(p));
-    print(out, "JDK verifications", costs, (row, p) -> row.median(p) / signature.get(0).median(p));
+    Rounds.printSpeedUps(out, signature);
+    Rounds.printSpeedUps(out, chain);
+    Rounds.print(
+        out, "JDK verifications", costs, (row, p) -> row.median(p) / signature.get(0).median(p));
     printBytes(out);
     return 0;
-  }
-
-  private interface Ratio {
-    double of(Row row, Profile profile);
   }
 
   private static void measure(List<Row> rows, Profile profile, int warmup) throws IOException {
     for (Row row : rows) {
       row.measure(profile, warmup);
-    }
-  }
-
-  private static void print(PrintWriter out, String unit, List<Row> rows, Ratio ratio) {
-    out.printf("%n| Benchmark | e | Default JIT, us | %s | C1, us | %s |%n", unit, unit);
-    out.println("|---|---|--:|--:|--:|--:|");
-    for (Row row : rows) {
-      out.printf("| `%s` | %s |", row.benchmark, row.exponent == 0 ? "" : row.exponent);
-      for (Profile profile : Profile.values()) {
-        out.printf(Locale.ROOT, " %.2f | %.1f |", row.median(profile), ratio.of(row, profile));
-      }
-      out.println();
     }
   }
 

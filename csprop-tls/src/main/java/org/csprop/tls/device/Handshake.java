@@ -106,10 +106,10 @@ final class Handshake extends AbstractTlsClient implements TlsAuthentication {
   /** A bad certificate is the direct cause, which is how callers tell it from other failures. */
   private SSLHandshakeException explain(TlsException alert) {
     Optional<String> unproven = propagation.unproven();
-    boolean isCertificate = alert.getCause() instanceof CertificateException && unproven.isEmpty();
-    Throwable cause = isCertificate ? alert.getCause() : alert;
+    Throwable cause = alert;
     String text;
-    if (isCertificate) {
+    if (alert.getCause() instanceof CertificateException && unproven.isEmpty()) {
+      cause = alert.getCause();
       text = Printable.of(cause);
     } else if (alert instanceof TlsFatalAlertReceived) {
       text = "the origin ended the handshake with the alert " + Printable.of(alert);

@@ -52,7 +52,8 @@ final class Destinations {
   }
 
   boolean allows(InetAddress address) {
-    return GLOBAL.allows(address) && !SPECIAL.allows(address)
+    boolean isPublic = GLOBAL.allows(address) && !SPECIAL.allows(address);
+    return isPublic
         ? listed.allows(address)
         : named.stream().anyMatch(network -> network.allows(address));
   }

@@ -1,0 +1,135 @@
+package org.csprop.bench.tls;
+
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.csprop.rsa.Check;
+import org.csprop.tls.device.HandshakeReport;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+
+/**
+ * The client's CPU for one full handshake and close, replayed from memory. The chain has three
+ * signatures, and the handshake adds a signature or an encryption.
+ *
+ * <p>Both sides use the same engine, suite, key share and PKIX validator. Neither pays for Bouncy
+ * Castle's primality test: ours skips it, and the stock client has met each modulus before.
+ */
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.MICROSECONDS)
+@Warmup(iterations = 8, time = 1)
+@Measurement(iterations = 5, time = 1)
+@Fork(1)
+public class HandshakeBench {
+  /** Whether the client has met the origin's certificates before. */
+  @State(Scope.Thread)
+  public static class Contact {
+    @Param({"first", "warm"})
+    public String caches;
+
+    boolean isFirst() {
+      return caches.equals("first");
+    }
+
+    /** The JDK keeps parsed certificates with their verdicts, and drops them on a null stream. */
+    @Setup(Level.Invocation)
+    public void forget() throws CertificateException {
+      if (isFirst()) {
+        CertificateFactory factory = CertificateFactory.getInstance("X.509");
+        try {
+          factory.generateCertificate(null);
+        } catch (CertificateException expected) {
+          return;
+        }
+        throw new IllegalStateException("this JDK's cache of certificates cannot be emptied");
+      }
+    }
+  }
+
+  /** An origin with RSA-2048 keys, and each client's recording of a handshake with it. */
+  @State(Scope.Thread)
+  public static class Rsa {
+    @Param({"TLS13", "ECDHE", "RSA"})
+    public Kind handshake;
+
+    @Param({"65537", "65541"})
+    public long exponent;
+
+    private StockClient stock;
+    private final Map<Check, Device> devices = new EnumMap<>(Check.class);
+
+    /** Makes the keys and the recordings. */
+    @Setup
+    public void record(Contact contact) throws IOException, GeneralSecurityException {
+      try (Origin origin = Origin.rsa(exponent)) {
+        stock = new StockClient(origin, handshake);
+        for (Check check : Check.values()) {
+          devices.put(check, new Device(origin, handshake, check, contact.isFirst() ? 0 : 64));
+        }
+      }
+    }
+
+    HandshakeReport run(Check check) throws IOException {
+      return Objects.requireNonNull(devices.get(check)).replay();
+    }
+  }
+
+  /** An origin with P-256 keys throughout. */
+  @State(Scope.Thread)
+  public static class Ecdsa {
+    private StockClient stock;
+
+    /** Makes the keys and the recording. */
+    @Setup
+    public void record() throws IOException, GeneralSecurityException {
+      try (Origin origin = Origin.ecdsa()) {
+        stock = new StockClient(origin, Kind.ECDHE_P256);
+      }
+    }
+  }
+
+  /** The baseline: Bouncy Castle's own client. */
+  @Benchmark
+  public Object stock(Rsa origin, Contact contact) throws IOException {
+    return origin.stock.replay();
+  }
+
+  /** Bouncy Castle's own client with TLS 1.2 ECDHE-ECDSA on P-256, as in the paper's table 4. */
+  @Benchmark
+  public Object stockEcdsa(Ecdsa origin, Contact contact) throws IOException {
+    return origin.stock.replay();
+  }
+
+  /** Our socket factory with the witness check, by side channel. */
+  @Benchmark
+  public HandshakeReport witness(Rsa origin, Contact contact) throws IOException {
+    return origin.run(Check.WITNESS);
+  }
+
+  /** The same with the paper's check. A prime exponent gets no proofs, and so the full one. */
+  @Benchmark
+  public HandshakeReport paper(Rsa origin, Contact contact) throws IOException {
+    return origin.run(Check.PAPER);
+  }
+
+  /** The same with no help, which shows how much of the gain is not the proofs'. */
+  @Benchmark
+  public HandshakeReport full(Rsa origin, Contact contact) throws IOException {
+    return origin.run(Check.FULL);
+  }
+}
