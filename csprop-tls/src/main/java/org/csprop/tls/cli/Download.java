@@ -15,7 +15,6 @@ import java.security.cert.CertificateException;
 import java.time.Duration;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
-import org.bouncycastle.tls.TlsNoCloseNotifyException;
 import org.csprop.ops.Printable;
 
 /** One HTTPS GET, whose failures carry curl's exit codes. */
@@ -68,8 +67,6 @@ final class Download {
       }
       copy(connection, status, out);
       return status;
-    } catch (TlsNoCloseNotifyException e) {
-      throw new Failure(56, "the connection ended with no close_notify, so the reply may be cut");
     } catch (IOException e) {
       throw failure(e, 56);
     } finally {

@@ -14,6 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.bouncycastle.asn1.oiw.OIWObjectIdentifiers;
+import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import org.bouncycastle.asn1.pkcs.RSASSAPSSparams;
 import org.csprop.ops.Printable;
 import org.csprop.tls.wire.RsaSignature;
 
@@ -83,7 +86,7 @@ final class ChainCheck {
     if (issuer.equals(accepted.get(certificate)) || trust.remembers(certificate, issuer)) {
       return;
     }
-    if (SHA1_OIDS.contains(certificate.getSigAlgOID())) {
+    if (usesSha1(certificate)) {
       throw new SignatureException("it is signed with SHA-1");
     }
     Optional<RsaSignature> signature = RsaSignature.onCertificate(certificate, issuer);
@@ -97,6 +100,19 @@ final class ChainCheck {
       propagation.countFull();
     }
     accepted.put(certificate, issuer);
+  }
+
+  private static boolean usesSha1(X509Certificate certificate) throws SignatureException {
+    if (!certificate.getSigAlgOID().equals(PKCSObjectIdentifiers.id_RSASSA_PSS.getId())) {
+      return SHA1_OIDS.contains(certificate.getSigAlgOID());
+    }
+    try {
+      RSASSAPSSparams parameters = RSASSAPSSparams.getInstance(certificate.getSigAlgParams());
+      return parameters == null
+          || parameters.getHashAlgorithm().getAlgorithm().equals(OIWObjectIdentifiers.idSHA1);
+    } catch (IllegalArgumentException | IllegalStateException e) {
+      throw new SignatureException("its PSS parameters are malformed", e);
+    }
   }
 
   /** The JDK's messages nest class names, and leave out which certificate is at fault. */

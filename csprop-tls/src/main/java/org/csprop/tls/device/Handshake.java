@@ -113,6 +113,8 @@ final class Handshake extends AbstractTlsClient implements TlsAuthentication {
       text = Printable.of(cause);
     } else if (alert instanceof TlsFatalAlertReceived) {
       text = "the origin ended the handshake with the alert " + Printable.of(alert);
+    } else if (context.getServerVersion() == null) {
+      text = "no TLS greeting came back; does this port speak TLS? (" + Printable.of(alert) + ")";
     } else {
       text = unproven.orElse("the handshake failed: " + Printable.of(alert));
     }

@@ -48,6 +48,10 @@ final class Offer {
   }
 
   synchronized void apply(SSLParameters parameters) {
+    if (parameters.getAlgorithmConstraints() != null) {
+      throw new IllegalArgumentException(
+          "algorithm constraints are not supported; narrow the suites and protocols instead");
+    }
     if (parameters.getCipherSuites() != null) {
       enableSuites(parameters.getCipherSuites());
     }

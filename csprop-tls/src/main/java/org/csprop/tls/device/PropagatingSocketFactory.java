@@ -81,6 +81,11 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
     return Suite.names(suites);
   }
 
+  /**
+   * Returns an unconnected socket. It will check the name that its endpoint carries, and cannot
+   * tell if {@link InetAddress#getHostName} put that there from reverse DNS, which a gateway may
+   * control. To dial by address, use {@link #createSocket(InetAddress, int)}.
+   */
   @Override
   public Socket createSocket() throws IOException {
     return new TlsSocket(this, gateway.newSocket());

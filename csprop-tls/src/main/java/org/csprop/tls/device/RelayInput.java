@@ -44,12 +44,17 @@ final class RelayInput extends InputStream {
             timeoutMillis == 0 ? DEFAULT_CONNECT_TIMEOUT : Duration.ofMillis(timeoutMillis));
     int readTimeout = socket.getSoTimeout();
     try {
-      socket.connect(gateway.address, deadline.remainingMillis());
-      socket.getOutputStream().write(request.toFrame().toBytes());
-      Frame.read(new DeadlineInput(socket, deadline)).expect(Frame.Type.CONNECTED);
+      socket.setSoTimeout(0);
+      Watchdog.guard(
+          socket,
+          deadline,
+          () -> {
+            socket.connect(gateway.address);
+            socket.getOutputStream().write(request.toFrame().toBytes());
+            return Frame.read(socket.getInputStream()).expect(Frame.Type.CONNECTED);
+          });
       socket.setSoTimeout(readTimeout);
     } catch (IOException e) {
-      socket.close();
       throw asConnectFailure(
           e, "no relay through " + Addresses.format(gateway.address) + ": " + Printable.of(e));
     }

@@ -68,26 +68,26 @@ final class SideChannel {
 
   private List<byte[]> exchange(Socket connection, Frame request, int count, Deadline deadline)
       throws IOException {
-    try {
-      if (!connection.isConnected()) {
-        connection.connect(address, deadline.remainingMillis());
-      }
-      // A request is far smaller than a socket's buffer, so the write does not wait for the peer.
-      connection.getOutputStream().write(request.toBytes());
-      InputStream in = new DeadlineInput(connection, deadline);
-      List<byte[]> replies = new ArrayList<>();
-      while (replies.size() < count) {
-        replies.add(Frame.read(in).expect(Frame.Type.PROOF));
-      }
-      discard(idle.getAndSet(connection));
-      if (closed) {
-        reset();
-      }
-      return replies;
-    } catch (IOException e) {
-      discard(connection);
-      throw e;
+    List<byte[]> replies =
+        Watchdog.guard(connection, deadline, () -> ask(connection, request, count));
+    discard(idle.getAndSet(connection));
+    if (closed) {
+      reset();
     }
+    return replies;
+  }
+
+  private List<byte[]> ask(Socket connection, Frame request, int count) throws IOException {
+    if (!connection.isConnected()) {
+      connection.connect(address);
+    }
+    connection.getOutputStream().write(request.toBytes());
+    InputStream in = connection.getInputStream();
+    List<byte[]> replies = new ArrayList<>();
+    while (replies.size() < count) {
+      replies.add(Frame.read(in).expect(Frame.Type.PROOF));
+    }
+    return replies;
   }
 
   private static void discard(@Nullable Socket connection) {

@@ -12,9 +12,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.HandshakeCompletedEvent;
 import javax.net.ssl.HandshakeCompletedListener;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
 import org.bouncycastle.tls.TlsClientProtocol;
+import org.bouncycastle.tls.TlsException;
+import org.bouncycastle.tls.TlsNoCloseNotifyException;
+import org.csprop.ops.Printable;
 import org.csprop.tls.wire.RelayRequest;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -136,12 +140,19 @@ final class TlsSocket extends LayeredSocket {
     return new InputStream() {
       @Override
       public int read() throws IOException {
-        return open().getInputStream().read();
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
       }
 
       @Override
       public int read(byte[] bytes, int offset, int length) throws IOException {
-        return open().readApplicationData(bytes, offset, length);
+        try {
+          return open().readApplicationData(bytes, offset, length);
+        } catch (TlsNoCloseNotifyException e) {
+          throw new SSLException("the connection ended with no close_notify, so it may be cut", e);
+        } catch (TlsException e) {
+          throw new SSLException("the connection failed: " + Printable.of(e), e);
+        }
       }
 
       @Override
@@ -229,6 +240,11 @@ final class TlsSocket extends LayeredSocket {
 
   @Override
   public @Nullable SSLSession getHandshakeSession() {
+    return null;
+  }
+
+  @Override
+  public @Nullable String getHandshakeApplicationProtocol() {
     return null;
   }
 

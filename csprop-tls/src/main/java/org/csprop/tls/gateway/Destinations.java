@@ -1,7 +1,11 @@
 package org.csprop.tls.gateway;
 
 import java.net.InetAddress;
+import java.net.InterfaceAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.csprop.ops.AllowList;
 
@@ -35,6 +39,7 @@ final class Destinations {
               "2002::/16",
               "3fff::/20"));
 
+  private final Predicate<InetAddress> isOnLink;
   private final AllowList listed;
   private final List<AllowList> named;
 
@@ -43,6 +48,11 @@ final class Destinations {
    * the public addresses of its family, so nobody opens the LAN by accident.
    */
   Destinations(List<String> cidrs) {
+    this(cidrs, Destinations::isOnOwnLinks);
+  }
+
+  Destinations(List<String> cidrs, Predicate<InetAddress> isOnLink) {
+    this.isOnLink = isOnLink;
     listed = AllowList.of(cidrs.isEmpty() ? EVERYWHERE : cidrs);
     named =
         cidrs.stream()
@@ -52,9 +62,31 @@ final class Destinations {
   }
 
   boolean allows(InetAddress address) {
-    boolean isPublic = GLOBAL.allows(address) && !SPECIAL.allows(address);
+    boolean isPublic =
+        GLOBAL.allows(address) && !SPECIAL.allows(address) && !isOnLink.test(address);
     return isPublic
         ? listed.allows(address)
         : named.stream().anyMatch(network -> network.allows(address));
+  }
+
+  /** A router's own address and its LAN's IPv6 look public, yet are inside its firewall. */
+  static boolean isOnOwnLinks(InetAddress address) {
+    try {
+      List<String> links =
+          NetworkInterface.networkInterfaces()
+              .flatMap(link -> link.getInterfaceAddresses().stream())
+              .map(Destinations::toCidr)
+              .collect(Collectors.toList());
+      return AllowList.of(links).allows(address);
+    } catch (SocketException e) {
+      return true;
+    }
+  }
+
+  private static String toCidr(InterfaceAddress own) {
+    String address = own.getAddress().getHostAddress().replaceFirst("%.*", "");
+    return own.getNetworkPrefixLength() > 0
+        ? address + "/" + own.getNetworkPrefixLength()
+        : address;
   }
 }

@@ -1,7 +1,6 @@
 package org.csprop.tls.gateway;
 
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelInitializer;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.csprop.ops.AllowList;
 import org.csprop.ops.Server;
 import org.csprop.tls.wire.Refusal;
@@ -50,18 +48,15 @@ public final class GatewayServer implements Server {
   final Resolver resolver;
   final Duration idleTimeout;
 
-  private final AllowList clients;
-  private final int maxConnections;
-  private final AtomicInteger connections = new AtomicInteger();
+  private final Admission admission;
   private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
 
   private GatewayServer(Builder builder) {
-    clients = builder.clients;
+    admission = new Admission(builder.clients, builder.maxConnections);
     destinations = builder.destinations;
     roots = builder.roots;
     resolver = builder.resolver;
     idleTimeout = builder.idleTimeout;
-    maxConnections = builder.maxConnections;
   }
 
   /** Starts a gateway for loopback devices, which relays to public addresses and has no roots. */
@@ -106,21 +101,16 @@ public final class GatewayServer implements Server {
   }
 
   private void accept(SocketChannel channel) {
-    if (!clients.allows(channel.remoteAddress().getAddress())) {
-      turnAway(channel, Refusal.Reason.NOT_ALLOWED, "this client is not in its --allow list");
-    } else if (connections.get() >= maxConnections) {
-      turnAway(channel, Refusal.Reason.BUSY, "it has " + maxConnections + " connections already");
-    } else {
-      connections.incrementAndGet();
-      channel.closeFuture().addListener(closed -> connections.decrementAndGet());
+    InetAddress client = channel.remoteAddress().getAddress();
+    try {
+      admission.enter(client);
+      channel.closeFuture().addListener(closed -> admission.leave(client));
       channel.pipeline().addLast(new RequestHandler(this, channel));
+    } catch (Refusal e) {
+      channel
+          .writeAndFlush(Frames.join(List.of(e.toFrame())))
+          .addListener(ChannelFutureListener.CLOSE);
     }
-  }
-
-  private static void turnAway(SocketChannel channel, Refusal.Reason reason, String text) {
-    channel
-        .writeAndFlush(Unpooled.wrappedBuffer(new Refusal(reason, text).toFrame().toBytes()))
-        .addListener(ChannelFutureListener.CLOSE);
   }
 
   /** Finds the addresses of a relay's origin. It may block. */

@@ -89,7 +89,7 @@ class CommandsTest {
         Listener plain = new Listener(socket -> socket.getOutputStream().write(new byte[99]));
         ScriptedOrigin origin = new ScriptedOrigin(PKI.server())) {
       assertFails(get(silent.port(), "--timeout=1"), 28, "timed out");
-      assertFails(get(plain.port()), 35, "localhost");
+      assertFails(get(plain.port()), 35, "speak TLS");
       assertFails(get(origin.port(), "--min-exponent=99999", "--require-proofs"), 35, "unproven");
       assertFails(get(origin.port(), "--time=2001-01-01"), 60, "NotBefore");
       String url = "https://localhost:" + origin.port();

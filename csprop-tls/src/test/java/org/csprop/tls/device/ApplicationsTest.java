@@ -22,6 +22,7 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import okhttp3.OkHttpClient;
@@ -159,6 +160,20 @@ class ApplicationsTest {
       assertThatThrownBy(socket::startHandshake)
           .hasMessageContaining("not for bank.example")
           .hasCauseInstanceOf(CertificateException.class);
+    }
+  }
+
+  @Test
+  void aProtocolThatWasNotOfferedIsRefused() throws Exception {
+    try (ScriptedOrigin origin = new ScriptedOrigin(PKI.server());
+        PropagatingSocketFactory factory = device.build();
+        SSLSocket socket = (SSLSocket) factory.createSocket("localhost", origin.port())) {
+      SSLParameters parameters = new SSLParameters();
+      parameters.setApplicationProtocols(new String[] {"mqtt"});
+      socket.setSSLParameters(parameters);
+      assertThatThrownBy(socket::startHandshake)
+          .isInstanceOf(SSLHandshakeException.class)
+          .hasMessageFindingMatch("ALPN|illegal_parameter");
     }
   }
 

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
+import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import javax.net.SocketFactory;
 import javax.net.ssl.SSLHandshakeException;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
@@ -43,7 +45,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** With a true origin, a gateway can cost the device time and nothing else. */
-@Timeout(120)
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class BadGatewaysTest {
   private static final Pki PKI = Pki.of(65541);
 
@@ -132,6 +134,28 @@ class BadGatewaysTest {
     assertFinishedAlone(fetch(device, origin.port()), kind);
     assertThatThrownBy(() -> fetch(device.relay(), origin.port()))
         .isInstanceOf(ConnectException.class);
+  }
+
+  @Test
+  void aGatewayThatAnswersWithoutReadingCannotBlockAWrite() throws Exception {
+    try (Listener deaf =
+        new Listener(
+            socket -> {
+              while (true) {
+                socket.getOutputStream().write(Frame.empty(Frame.Type.PROOF).toBytes());
+              }
+            })) {
+      SideChannel channel =
+          new SideChannel(deaf.address(), SocketFactory.getDefault(), Duration.ZERO);
+      Frame request = new Frame(Frame.Type.PROVE, new byte[Frame.MAX_REQUEST]);
+      assertThatThrownBy(
+              () -> {
+                while (true) {
+                  channel.exchange(request, 1, Duration.ofMillis(500));
+                }
+              })
+          .isInstanceOf(SocketTimeoutException.class);
+    }
   }
 
   @Test

@@ -130,10 +130,16 @@ class ImpostorsTest {
   }
 
   @Test
-  void tls13RefusesPkcs1() throws Exception {
+  void aSchemeMustSuitTheVersionAndTheKey() throws Exception {
+    TlsCertificate leaf =
+        new OriginCrypto(Pki.RANDOM, null)
+            .createCertificate(PKI.server().certificate().getEncoded());
+    assertThatThrownBy(() -> leaf.createVerifier(SignatureScheme.rsa_pkcs1_sha256))
+        .hasMessageContaining("forbids PKCS#1");
     try (ScriptedOrigin origin =
-        new ScriptedOrigin(PKI.server()).signingWith(SignatureScheme.rsa_pkcs1_sha256)) {
-      assertNoHandshake(Kind.TLS13.device(honest, PKI), origin, "forbids PKCS#1|illegal_parameter");
+        new ScriptedOrigin(PKI.server()).signingWith(SignatureScheme.rsa_pss_pss_sha256)) {
+      assertNoHandshake(Kind.TLS13.device(honest, PKI), origin, "No support for rsa_pss_pss");
+      assertNoHandshake(Kind.ECDHE.device(honest, PKI), origin, "No support for rsa_pss_pss");
     }
   }
 

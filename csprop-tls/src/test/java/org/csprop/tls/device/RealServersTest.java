@@ -7,6 +7,7 @@ import static org.csprop.tls.fixture.Loopback.fetch;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.util.List;
@@ -19,8 +20,10 @@ import org.csprop.tls.fixture.Kind;
 import org.csprop.tls.fixture.Loopback;
 import org.csprop.tls.fixture.Pki;
 import org.csprop.tls.fixture.RealServer;
+import org.csprop.tls.fixture.ScriptedOrigin;
 import org.csprop.tls.gateway.GatewayServer;
 import org.csprop.tls.testbed.Identity;
+import org.csprop.tls.wire.Credentials;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -131,6 +134,7 @@ class RealServersTest {
   @ParameterizedTest
   @CsvSource({
     "-sha1, SHA-1",
+    "-sha1 -sigopt rsa_padding_mode:pss, SHA-1",
     "-sha256 -sigopt rsa_padding_mode:pss -sigopt rsa_mgf1_md:sha512, proofs are required",
     "'-addext keyUsage=keyEncipherment', KeyUsage"
   })
@@ -161,6 +165,33 @@ class RealServersTest {
       assertThat(report.encryption())
           .isEqualTo(kind == Kind.RSA ? Encryption.LOCAL : Encryption.NONE);
       assertThat(report.gatewayRoundTrips()).isEqualTo(1);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "nameConstraints=critical,permitted;DNS:example.com | name constraints",
+        "basicConstraints=critical,CA:TRUE,pathlen:0 | pathLenConstraint"
+      })
+  void aCasConstraintsHold(String extension, String cause) throws Exception {
+    Pki pki = Pki.of(65537);
+    Files.writeString(pki.saveIn(dir).resolve("empty.cnf"), "");
+    String make =
+        "req -config empty.cnf -x509 -CA root.pem -CAkey root.key -key rest.key -out ca.pem -subj"
+            + " /CN=ca -addext";
+    List<String> isCa =
+        extension.startsWith("basic") ? List.of() : List.of("-addext", "basicConstraints=CA:TRUE");
+    Run.program(dir, "openssl", make.split(" "), extension, isCa).ok();
+    Identity limited =
+        new Identity(pki.intermediate().key(), Credentials.certificates(dir.resolve("ca.pem")));
+    Identity below = Pki.ISSUER.authority("below", Pki.rsa("client", 65537), limited);
+    try (ScriptedOrigin origin =
+            new ScriptedOrigin(Pki.ISSUER.server(Pki.NAMES, Pki.rsa("leaf", 65537), below));
+        GatewayServer gateway = Loopback.gateway().build()) {
+      var device = Kind.TLS13.device(gateway.listen(Loopback.ANY_PORT), pki);
+      assertThatThrownBy(() -> fetch(device, origin.port())).hasMessageContaining(cause);
     }
   }
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.InetAddress;
 import java.util.List;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -48,9 +50,21 @@ class DestinationsTest {
   @ValueSource(strings = {"9.9.9.9", "172.32.0.1", "100.128.0.1", "223.1.1.1", "2620:fe::fe"})
   void aPublicAddressIsAllowedUnlessAListLeavesItOut(String text) throws Exception {
     InetAddress address = InetAddress.getByName(text);
-    assertThat(new Destinations(List.of()).allows(address)).isTrue();
-    assertThat(new Destinations(List.of("10.0.0.0/8", "0.0.0.0/0", "::/0")).allows(address))
-        .isTrue();
-    assertThat(new Destinations(List.of("10.0.0.0/8")).allows(address)).isFalse();
+    assertThat(allows(address, other -> false)).isTrue();
+    assertThat(allows(address, other -> false, "10.0.0.0/8", "0.0.0.0/0", "::/0")).isTrue();
+    assertThat(allows(address, other -> false, "10.0.0.0/8")).isFalse();
+    assertThat(allows(address, address::equals)).isFalse();
+    assertThat(allows(address, address::equals, text)).isTrue();
+  }
+
+  @Test
+  void theMachinesOwnNetworksAreKnown() throws Exception {
+    assertThat(Destinations.isOnOwnLinks(InetAddress.getByName("127.1.2.3"))).isTrue();
+    assertThat(Destinations.isOnOwnLinks(InetAddress.getByName("224.0.0.1"))).isFalse();
+  }
+
+  private static boolean allows(
+      InetAddress address, Predicate<InetAddress> isOnLink, String... cidrs) {
+    return new Destinations(List.of(cidrs), isOnLink).allows(address);
   }
 }

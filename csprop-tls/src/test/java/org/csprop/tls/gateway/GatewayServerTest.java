@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.csprop.ops.AllowList;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
 import org.csprop.rsa.ProofRequest;
@@ -175,6 +177,18 @@ class GatewayServerTest {
     try (Socket third = connect()) {
       assertServed(third);
     }
+  }
+
+  @Test
+  void oneAddressCannotTakeEveryConnection() throws Exception {
+    Admission admission = new Admission(AllowList.of(List.of("192.0.2.0/24")), 16);
+    InetAddress greedy = InetAddress.getByName("192.0.2.1");
+    admission.enter(greedy);
+    admission.enter(greedy);
+    assertThatThrownBy(() -> admission.enter(greedy)).hasMessageContaining("this client has 2");
+    admission.enter(InetAddress.getByName("192.0.2.2"));
+    admission.leave(greedy);
+    admission.enter(greedy);
   }
 
   @Test

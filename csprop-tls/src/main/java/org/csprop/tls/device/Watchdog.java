@@ -1,0 +1,49 @@
+package org.csprop.tls.device;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Socket;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.csprop.ops.Deadline;
+
+/** Ends an exchange at its deadline by closing the socket. A socket's timeout covers no write. */
+final class Watchdog {
+  private Watchdog() {}
+
+  /** Blocking work on a socket. */
+  interface Exchange<T> {
+    T run() throws IOException;
+  }
+
+  /** Returns the exchange's result with the socket still open, or throws with it closed. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows a close.
+  static <T> T guard(Socket socket, Deadline deadline, Exchange<T> exchange) throws IOException {
+    CompletableFuture<Boolean> inTime = new CompletableFuture<>();
+    try {
+      inTime
+          .completeOnTimeout(false, deadline.remainingMillis(), TimeUnit.MILLISECONDS)
+          .thenAccept(finished -> closeUnless(finished, socket));
+      T result = exchange.run();
+      if (inTime.complete(true)) {
+        return result;
+      }
+    } catch (IOException e) {
+      if (inTime.complete(false)) {
+        socket.close();
+        throw e;
+      }
+    }
+    throw deadline.expired();
+  }
+
+  private static void closeUnless(boolean finished, Socket socket) {
+    try {
+      if (!finished) {
+        socket.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
