@@ -10,7 +10,7 @@ import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
@@ -27,21 +27,14 @@ final class Row {
 
   private final Map<Profile, List<Double>> samples = new EnumMap<>(Profile.class);
 
-  private final Map<String, String> otherParameters;
-
   Row(String benchmark, long exponent) {
-    this(benchmark, exponent, Map.of());
-  }
-
-  Row(String benchmark, long exponent, Map<String, String> otherParameters) {
-    this.otherParameters = otherParameters;
     this.benchmark = benchmark;
     this.exponent = exponent;
   }
 
   /** Runs one more JVM. */
   void measure(Profile profile, int warmupSeconds) throws IOException {
-    ChainedOptionsBuilder options =
+    Options options =
         new OptionsBuilder()
             .include(Pattern.quote("." + benchmark) + "$")
             .param("exponent", String.valueOf(exponent))
@@ -52,10 +45,10 @@ final class Row {
             .measurementIterations(SAMPLES_PER_FORK)
             .measurementTime(ITERATION)
             .shouldFailOnError(true)
-            .verbosity(VerboseMode.SILENT);
-    otherParameters.forEach(options::param);
+            .verbosity(VerboseMode.SILENT)
+            .build();
     try {
-      for (BenchmarkResult fork : new Runner(options.build()).runSingle().getBenchmarkResults()) {
+      for (BenchmarkResult fork : new Runner(options).runSingle().getBenchmarkResults()) {
         for (IterationResult iteration : fork.getIterationResults()) {
           samples(profile).add(iteration.getPrimaryResult().getScore());
         }
@@ -71,7 +64,7 @@ final class Row {
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 
-  private List<Double> samples(Profile profile) {
+  List<Double> samples(Profile profile) {
     return samples.computeIfAbsent(profile, unused -> new ArrayList<>());
   }
 }

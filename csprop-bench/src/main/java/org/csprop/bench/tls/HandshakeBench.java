@@ -32,9 +32,10 @@ import org.openjdk.jmh.annotations.Warmup;
  */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 8, time = 1)
+@Warmup(iterations = 6, time = 5)
 @Measurement(iterations = 5, time = 1)
-@Fork(1)
+// Set-up records every client, and the paper's check warns that it cannot help with a prime e.
+@Fork(value = 1, jvmArgsPrepend = "-Dcsprop.log=ERROR")
 public class HandshakeBench {
   /** Whether the client has met the origin's certificates before. */
   @State(Scope.Thread)
@@ -44,6 +45,10 @@ public class HandshakeBench {
 
     boolean isFirst() {
       return caches.equals("first");
+    }
+
+    int cachedCertificates() {
+      return isFirst() ? 0 : 64;
     }
 
     /** The JDK keeps parsed certificates with their verdicts, and drops them on a null stream. */
@@ -79,7 +84,7 @@ public class HandshakeBench {
       try (Origin origin = Origin.rsa(exponent)) {
         stock = new StockClient(origin, handshake);
         for (Check check : Check.values()) {
-          devices.put(check, new Device(origin, handshake, check, contact.isFirst() ? 0 : 64));
+          devices.put(check, new Device(origin, handshake, check, contact.cachedCertificates()));
         }
       }
     }

@@ -8,6 +8,7 @@ import java.security.cert.CertPathValidatorException;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.RSAPublicKey;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,10 +47,13 @@ final class ChainCheck {
    */
   void run(List<X509Certificate> sent, HostName host, String authType, Optional<RsaSignature> next)
       throws CertificateException {
-    trust.checkClock();
+    Instant now = trust.now();
     host.check(sent.get(0));
 
     List<X509Certificate> path = trust.roots.path(sent);
+    if (trust.remembersPath(path, authType, now)) {
+      return;
+    }
     List<RsaSignature> signatures = new ArrayList<>();
     for (int i = 1; i < path.size(); i++) {
       PublicKey issuer = path.get(i).getPublicKey();
@@ -62,6 +66,7 @@ final class ChainCheck {
 
     try {
       validate(path, authType);
+      trust.rememberPath(path, authType);
     } catch (CertificateException likeliest) {
       // The guess may have missed a path, as where one name has two certificates or two keys.
       try {

@@ -233,7 +233,7 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
       return clientCertificate(Credentials.certificates(chain), Credentials.privateKey(key));
     }
 
-    /** Sets how many certificates' checked signatures are remembered; the default is 64. */
+    /** Sets how many checked certificates and paths are remembered; the default is 64. */
     public Builder cachedCertificates(int count) {
       if (count < 0) {
         throw new IllegalArgumentException("the count of cached certificates is negative");

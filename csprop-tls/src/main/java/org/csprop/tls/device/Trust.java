@@ -9,9 +9,7 @@ import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Date;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import javax.net.ssl.CertPathTrustManagerParameters;
@@ -20,15 +18,16 @@ import javax.net.ssl.X509TrustManager;
 import org.csprop.tls.wire.Roots;
 import org.jspecify.annotations.Nullable;
 
-/** What a device trusts: its roots, its clock, and the signatures that it has checked before. */
+/** What a device trusts: its roots, its clock, and what it has checked before. */
 final class Trust {
   final Roots roots;
   private final X509TrustManager manager;
   private final Instant floor;
-  private final int capacity;
+  private final @Nullable Instant time;
 
-  /** Only successes, so a lie is never remembered. A path is still validated every time. */
-  private final Map<X509Certificate, PublicKey> signers = new LinkedHashMap<>(16, 0.75f, true);
+  // Only successes are kept, so a lie is never remembered.
+  private final Recent<X509Certificate, PublicKey> signers;
+  private final Recent<List<X509Certificate>, String> paths;
 
   /** Null stands for the JVM's roots, and for the system's clock. */
   Trust(
@@ -40,15 +39,21 @@ final class Trust {
     }
     roots = new Roots(trusted);
     manager = newManager(trusted, time);
-    this.floor = time == null ? floor : Instant.MIN;
-    this.capacity = capacity;
+    this.floor = floor;
+    this.time = time;
+    signers = new Recent<>(capacity);
+    paths = new Recent<>(checksRevocation() ? 0 : capacity);
   }
 
   X509TrustManager manager() {
     return manager;
   }
 
-  void checkClock() throws CertificateException {
+  /** Returns the time to judge by. */
+  Instant now() throws CertificateException {
+    if (time != null) {
+      return time;
+    }
     Instant now = Instant.now();
     if (now.isBefore(floor)) {
       throw new CertificateException(
@@ -56,19 +61,35 @@ final class Trust {
               "the clock reads %s, which is before %s and so is wrong; set it",
               now.truncatedTo(ChronoUnit.SECONDS), floor));
     }
+    return now;
   }
 
-  synchronized boolean remembers(X509Certificate certificate, PublicKey signer) {
-    return !signers.isEmpty() && signer.equals(signers.get(certificate));
+  boolean remembers(X509Certificate certificate, PublicKey signer) {
+    return signers.has(certificate, signer);
   }
 
-  synchronized void remember(X509Certificate certificate, PublicKey signer) {
-    if (capacity > 0) {
-      signers.put(certificate, signer);
+  void remember(X509Certificate certificate, PublicKey signer) {
+    signers.put(certificate, signer);
+  }
+
+  /** Tells whether this path was validated for this use before, and is still within its dates. */
+  boolean remembersPath(List<X509Certificate> path, String authType, Instant now) {
+    for (X509Certificate certificate : path) {
+      if (now.isBefore(certificate.getNotBefore().toInstant())
+          || now.isAfter(certificate.getNotAfter().toInstant())) {
+        return false;
+      }
     }
-    if (signers.size() > capacity) {
-      signers.remove(signers.keySet().iterator().next());
-    }
+    return paths.has(path, authType);
+  }
+
+  void rememberPath(List<X509Certificate> path, String authType) {
+    paths.put(path, authType);
+  }
+
+  /** As in JSSE, revocation is off unless this property is set. */
+  private static boolean checksRevocation() {
+    return Boolean.getBoolean("com.sun.net.ssl.checkRevocation");
   }
 
   private static X509TrustManager newManager(List<X509Certificate> trusted, @Nullable Instant time)
@@ -76,8 +97,7 @@ final class Trust {
     Set<TrustAnchor> anchors =
         trusted.stream().map(root -> new TrustAnchor(root, null)).collect(Collectors.toSet());
     PKIXBuilderParameters parameters = new PKIXBuilderParameters(anchors, null);
-    // As in JSSE, revocation is off unless this property is set.
-    parameters.setRevocationEnabled(Boolean.getBoolean("com.sun.net.ssl.checkRevocation"));
+    parameters.setRevocationEnabled(checksRevocation());
     parameters.setDate(time == null ? null : Date.from(time));
     TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX", "SunJSSE");
     factory.init(new CertPathTrustManagerParameters(parameters));

@@ -8,6 +8,7 @@ import static org.csprop.tls.fixture.Pki.NAMES;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.security.KeyPair;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -156,6 +157,27 @@ class ImpostorsTest {
       assertThatThrownBy(() -> fetch(factory, other.port()))
           .isInstanceOf(SSLHandshakeException.class);
       assertThat(factory.trust.remembers(PKI.server().certificate(), THIEF.getPublic())).isFalse();
+    }
+  }
+
+  @Test
+  void aRememberedPathHoldsOnlyForItsNamesUseAndDates() throws Exception {
+    try (ScriptedOrigin origin = new ScriptedOrigin(PKI.server());
+        PropagatingSocketFactory factory = Kind.TLS13.device(honest, PKI).build()) {
+      fetch(factory, origin.port());
+      try (Socket again = new Socket("127.0.0.1", origin.port())) {
+        assertThatThrownBy(
+                () -> Loopback.request(factory.createSocket(again, "bank.example", 443, true)))
+            .hasMessageContaining("not for bank.example");
+      }
+      List<X509Certificate> path = factory.trust.roots.path(PKI.server().chain());
+      Instant now = Instant.now();
+      assertThat(factory.trust.remembersPath(path, "UNKNOWN", now)).isTrue();
+      assertThat(factory.trust.remembersPath(path, "RSA", now)).isFalse();
+      assertThat(factory.trust.remembersPath(path, "UNKNOWN", now.plus(Duration.ofDays(31))))
+          .isFalse();
+      assertThat(factory.trust.remembersPath(path, "UNKNOWN", now.minus(Duration.ofDays(2))))
+          .isFalse();
     }
   }
 
