@@ -11,14 +11,14 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A key pair that is the same in every run. */
-record Origin(RSAPrivateCrtKey secret, RsaKey key) {
+public record Origin(RSAPrivateCrtKey secret, RsaKey key) {
   private static final Map<String, Origin> MADE = new ConcurrentHashMap<>();
 
-  static Origin of(int bits, long exponent) {
+  public static Origin of(int bits, long exponent) {
     return of(bits, BigInteger.valueOf(exponent));
   }
 
-  static Origin of(int bits, BigInteger exponent) {
+  public static Origin of(int bits, BigInteger exponent) {
     return MADE.computeIfAbsent(
         bits + "/" + exponent,
         unused -> {
@@ -41,7 +41,7 @@ record Origin(RSAPrivateCrtKey secret, RsaKey key) {
     }
   }
 
-  static SecureRandom seeded(long seed) {
+  public static SecureRandom seeded(long seed) {
     try {
       SecureRandom random = SecureRandom.getInstance("SHA1PRNG");
       random.setSeed(BigInteger.valueOf(seed).toByteArray());
@@ -51,12 +51,12 @@ record Origin(RSAPrivateCrtKey secret, RsaKey key) {
     }
   }
 
-  byte[] sign(SignatureScheme scheme, byte[] message) throws GeneralSecurityException {
+  public byte[] sign(SignatureScheme scheme, byte[] message) throws GeneralSecurityException {
     return key.toBytes(SignaturePropagation.sign(secret, scheme, message, seeded(1)));
   }
 
   /** Signs any block at all, as a careless origin might. */
-  byte[] signRaw(byte[] encoded) {
+  public byte[] signRaw(byte[] encoded) {
     return key.toBytes(
         new BigInteger(1, encoded).modPow(secret.getPrivateExponent(), key.modulus()));
   }

@@ -13,7 +13,12 @@ import picocli.CommandLine.ScopeType;
     description = "Measures CSProp beside its baselines. Other arguments go to JMH; see -h.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {RatiosCommand.class, HandshakesCommand.class, ChecksCommand.class},
+    subcommands = {
+      RatiosCommand.class,
+      HandshakesCommand.class,
+      ChecksCommand.class,
+      VectorsCommand.class
+    },
     footer = "%nExample:%n  java -jar csprop-bench.jar VerifyBench -p exponent=65537")
 public final class BenchMain {
   private BenchMain() {}

@@ -1,0 +1,36 @@
+// Measures one run's time and peak stack.
+#pragma once
+
+#include <Arduino.h>
+
+struct Measurement {
+  bool succeeded;
+  unsigned long microseconds;
+  size_t stackBytes;
+};
+
+// It paints the free stack, and afterwards finds the lowest byte that changed. Interrupts use the
+// stack too, so the figure can be a little high.
+inline Measurement measure(bool (*run)(), int pin) {
+  const size_t kPainted = 1300;
+  const uint8_t kPaint = 0xa5;
+  auto* const top = static_cast<volatile uint8_t*>(__builtin_alloca(1));
+  volatile uint8_t* const bottom = top - kPainted;
+  for (volatile uint8_t* next = bottom; next < top; next++) {
+    *next = kPaint;
+  }
+
+  digitalWrite(pin, HIGH);
+  const unsigned long start = micros();
+  const bool succeeded = run();
+  const unsigned long elapsed = micros() - start;
+  digitalWrite(pin, LOW);
+
+  volatile uint8_t* lowest = bottom;
+  while (lowest < top && *lowest == kPaint) {
+    lowest++;
+  }
+  const auto used = static_cast<size_t>(top - lowest);
+  delay(100);
+  return {succeeded, elapsed, used};
+}

@@ -1,0 +1,86 @@
+# Builds the tests and benchmarks without a board, in arduino/build. Paths are relative, so that
+# the checkout's own may hold spaces.
+BUILD := ../../build
+SRC := ../src
+M0 := ../../../scripts/m0
+
+LIBRARY := $(patsubst $(SRC)/%,%,$(shell find $(SRC) -name '*.cpp' -o -name '*.S'))
+HEADERS := $(shell find .. -name '*.h') Makefile
+SKETCHES := $(notdir $(wildcard ../examples/*))
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Werror
+COMMON := -std=gnu++11 -fno-exceptions -fno-rtti -I$(SRC) $(WARNINGS)
+
+.SECONDARY:
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+.PHONY: lint venv rows format
+
+vpath %.cpp $(SRC)
+vpath %.S $(SRC)
+
+# The host, under sanitizers. Every object can serve a fuzzer.
+HOST := clang++ -O2 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+$(BUILD)/host/%.cpp.o: %.cpp $(HEADERS)
+	@mkdir -p $(@D)
+	$(HOST) $(COMMON) -Iboard $(if $(findstring kernels,$<),,-fsanitize=fuzzer-no-link) -c $< -o $@
+
+$(BUILD)/host/libcsprop.a: $(patsubst %,$(BUILD)/host/%.o,$(filter %.cpp,$(LIBRARY)))
+	rm -f $@ && ar rcs $@ $^
+
+$(BUILD)/host/driver: $(addprefix $(BUILD)/host/,test/driver.cpp.o test/driver_main.cpp.o libcsprop.a)
+	$(HOST) $^ -o $@
+
+$(BUILD)/host/fuzz_%: $(BUILD)/host/test/fuzz_%.cpp.o $(BUILD)/host/libcsprop.a
+	$(HOST) -fsanitize=fuzzer $^ -o $@
+
+# The Cortex-M0+, with the flags of Arduino's SAMD core.
+CPU := -mcpu=cortex-m0plus -mthumb -Os -ffunction-sections -fdata-sections
+THUMB := arm-none-eabi-g++ $(CPU) $(COMMON) -fno-threadsafe-statics -Iboard
+LINK := arm-none-eabi-gcc $(CPU) -nostartfiles --specs=nano.specs -Wl,--gc-sections -Lboard
+
+$(BUILD)/thumb/%.o: % $(HEADERS)
+	@mkdir -p $(@D)
+	$(THUMB) -c $< -o $@
+
+$(BUILD)/thumb/%.ino.o: ../examples/$$*/$$*.ino $(HEADERS)
+	@mkdir -p $(@D)
+	$(THUMB) -DARDUINO_SAMD_MKRWIFI1010 -include Arduino.h -x c++ -c $< -o $@
+
+$(BUILD)/thumb/libcsprop.a: $(LIBRARY:%=$(BUILD)/thumb/%.o)
+	rm -f $@ && arm-none-eabi-ar rcs $@ $^
+
+$(BUILD)/thumb/driver.elf: $(addprefix $(BUILD)/thumb/,test/driver.cpp.o board/runtime.cpp.o libcsprop.a)
+	$(LINK) -T roomy.ld -e serve $^ -o $@
+
+$(BUILD)/thumb/%.elf: $(addprefix $(BUILD)/thumb/,%.ino.o board/board.cpp.o board/runtime.cpp.o libcsprop.a)
+	$(LINK) -T mkrwifi1010.ld -e runSetup -u runLoop $^ -o $@
+
+include bench/rows.mk
+
+venv: $(BUILD)/venv/ready
+
+$(BUILD)/venv/ready: $(M0)/requirements.txt
+	python3 -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+# The vectors are generated, and the peers' rows need sources that only the benchmark fetches.
+FORMATTED := $(filter-out %vectors.h,$(shell find .. -name '*.h' -o -name '*.cpp' -o -name '*.c' -o -name '*.ino'))
+TIDIED := $(filter %.cpp %.ino,$(FORMATTED))
+
+format:
+	clang-format -i $(FORMATTED)
+
+lint: venv $(TIDIED:../%=$(BUILD)/tidy/%.ok)
+	clang-format --dry-run --Werror $(FORMATTED)
+	$(BUILD)/venv/bin/python -m ruff check --quiet $(M0)
+	$(BUILD)/venv/bin/python -m ruff format --check --quiet $(M0)
+	$(BUILD)/venv/bin/python -m mypy --no-error-summary --config-file $(M0)/pyproject.toml \
+	  --cache-dir $(BUILD)/mypy $(M0)
+
+$(BUILD)/tidy/%.ok: ../% $(HEADERS) ../../.clang-tidy
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- -x c++ $(COMMON) -Iboard -fno-caret-diagnostics \
+	  $(if $(filter %.ino,$<),-DARDUINO_SAMD_MKRWIFI1010 -include Arduino.h)
+	touch $@

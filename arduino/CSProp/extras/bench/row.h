@@ -1,0 +1,32 @@
+// A row is two functions that scripts/m0/bench.py calls by name. Each returns 1 if all went well.
+#pragma once
+
+#include <Arduino.h>
+#include <CSProp.h>
+
+#include "../../examples/Benchmark/vectors.h"
+
+#define ROW(name, prepared, succeeded)                           \
+  extern "C" int prepare_##name() { return (prepared) ? 1 : 0; } \
+  extern "C" int run_##name() { return (succeeded) ? 1 : 0; }
+
+struct Place {
+  void* memory;
+};
+
+inline void* operator new(size_t /*size*/, Place place) { return place.memory; }
+
+// Memory for an object that a row's set-up makes, since the emulator runs no constructors.
+template <typename T>
+class Lazy {
+ public:
+  template <typename... Arguments>
+  T& make(Arguments&&... arguments) {
+    return *new (Place{memory_}) T(arguments...);
+  }
+
+  T& operator*() { return *reinterpret_cast<T*>(memory_); }
+
+ private:
+  alignas(T) uint8_t memory_[sizeof(T)];
+};

@@ -1,0 +1,9 @@
+/* .inputs holds what PROGMEM marks and the RSA rows themselves, which a benchmark does not count. */
+SECTIONS
+{
+  .inputs : { *(.inputs*) *rsa_rows.cpp.o(.text* .rodata*) } > FLASH
+  .text : { *(.text*) *(.rodata*) *(.ARM.exidx*) } > FLASH
+  .constructors : ALIGN(4) { firstConstructor = .; KEEP(*(.init_array*)) endOfConstructors = .; } > FLASH
+  .data : { *(.data*) } > RAM AT > FLASH
+  .bss : { *(.bss*) *(COMMON) } > RAM
+}

@@ -1,0 +1,14 @@
+#include "bytes.h"
+
+#include <string.h>
+
+namespace csprop {
+namespace detail {
+
+void wipe(void* memory, size_t size) {
+  memset(memory, 0, size);
+  __asm__ volatile("" : : "r"(memory) : "memory");
+}
+
+}  // namespace detail
+}  // namespace csprop

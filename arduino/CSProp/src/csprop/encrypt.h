@@ -1,0 +1,26 @@
+// RSA-OAEP, with one hash for the label and MGF1, and an empty label. The message has at most
+// L − 2·hash.size − 2 bytes, which is 190 for RSA-2048 and SHA-256, and must not overlap `out`.
+// The padding is drawn afresh in every call. After a failure, `out` holds nothing of the message.
+//
+// RAM for each: the Workspace, which is wiped afterwards, and 1,200 bytes of stack.
+#pragma once
+
+#include "hash.h"
+#include "random.h"
+#include "workspace.h"
+
+namespace csprop {
+
+// What a partial ciphertext has before its L bytes.
+constexpr size_t kPartialHeaderSize = 8;
+
+// The device's half: writes kPartialHeaderSize + L bytes for a gateway to complete. If e has no
+// small factor, e_low is e and the device does all the work.
+CSPROP_MUST_USE Status encryptPartial(Buffer out, const Key& key, Bytes message, Random& random,
+                                      Scratch scratch, const Hash& hash = kSha256);
+
+// Ordinary RSA: writes a ciphertext of L bytes, with no help.
+CSPROP_MUST_USE Status encrypt(Buffer out, const Key& key, Bytes message, Random& random,
+                               Scratch scratch, const Hash& hash = kSha256);
+
+}  // namespace csprop

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "bytes.h"
+
+namespace csprop {
+
+// A hash function. Only those that a sketch names are linked.
+struct Hash {
+  static constexpr size_t kMaxSize = 64;
+
+  uint8_t size;
+  uint8_t blockSize;
+  uint8_t stateWords;
+  const uint32_t* initial;
+  void (*compress)(uint32_t* state, const uint8_t* block);
+  Bytes pkcs1Prefix;  // What lies between the FF bytes and the digest: 00 and a DigestInfo.
+};
+
+extern const Hash kSha1;  // Open to collisions, and here because DNSSEC zones still use it.
+extern const Hash kSha224;
+extern const Hash kSha256;
+extern const Hash kSha384;
+extern const Hash kSha512;
+
+// Hashes one message that arrives in pieces, of less than 4 GiB in all.
+// RAM: 200 bytes, and 400 of stack.
+class Hasher {
+ public:
+  explicit Hasher(const Hash& hash);
+
+  Hasher& update(Bytes piece);
+
+  // Writes hash.size bytes, and returns a view of them. The hasher is then spent.
+  Bytes finish(uint8_t* digest);
+
+ private:
+  const Hash& hash_;
+  uint32_t count_ = 0;
+  uint32_t state_[16];
+  uint8_t block_[128];
+};
+
+namespace detail {
+
+// XORs `target` with MGF1 of `seed`, by RFC 8017 appendix B.2.1.
+void applyMask(Buffer target, const Hash& hash, Bytes seed);
+
+}  // namespace detail
+}  // namespace csprop

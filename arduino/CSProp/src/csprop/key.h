@@ -1,0 +1,51 @@
+#pragma once
+
+#include "bytes.h"
+#include "status.h"
+
+namespace csprop {
+
+// A view of an RSA public key that the device has already authenticated. 28 bytes of RAM.
+// Every call that takes a key checks it first.
+class Key {
+ public:
+  static constexpr size_t kMaxBits = 4096;
+
+  // Both numbers are unsigned and big-endian. N is odd with 1024 to 4096 bits, and e is odd, at
+  // least 3, and has 256 bits at most.
+  Key(Bytes modulus, Bytes exponent);
+
+  // Also takes a modulus from 512 bits, which anyone can factor. For measurements only.
+  Key allowingWeak() const;
+
+  // Refuses any e_low below this. It is never less than 3: with 1, anyone can forge.
+  Key withMinExponent(uint32_t min) const;
+
+  CSPROP_MUST_USE Status check() const;
+
+  Bytes modulus() const { return modulus_; }
+  Bytes exponent() const { return exponent_; }
+  size_t bits() const { return bits_; }
+  uint32_t minExponent() const { return minExponent_; }
+
+  // L: the byte length of N, of a signature, and of every number in a proof.
+  size_t length() const { return modulus_.size; }
+
+  // The smallest divisor of e from the minimum up to 257, or 0 if there is none.
+  uint16_t smallFactor() const;
+
+  // Tells whether a number from 1 to 2^56 divides e.
+  bool exponentIsMultipleOf(uint64_t divisor) const;
+
+  // Tells whether a number of L bytes is below N.
+  bool exceeds(const uint8_t* number) const;
+
+ private:
+  Bytes modulus_;
+  Bytes exponent_;
+  size_t bits_ = 0;
+  size_t minBits_ = 1024;
+  uint32_t minExponent_ = 3;
+};
+
+}  // namespace csprop

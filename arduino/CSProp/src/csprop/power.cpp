@@ -1,0 +1,88 @@
+#include "power.h"
+
+#include <string.h>
+
+#include "kernels.h"
+#include "proof.h"
+#include "words.h"
+
+namespace csprop {
+namespace detail {
+namespace {
+
+void copy(uint32_t* out, const uint32_t* in, size_t n) {
+  for (size_t i = 0; i < n; i++) {
+    out[i] = in[i];
+  }
+}
+
+}  // namespace
+
+Power::Power(const Key& key, const uint8_t* base, Scratch scratch)
+    : key_(key),
+      n_(wordsFor(key.bits())),
+      modulus_(scratch.words),
+      base_(modulus_ + n_),
+      value_(base_ + n_),
+      product_(value_ + n_),
+      multiple_(product_ + 2 * n_),
+      scratch_(multiple_ + 2 * n_) {
+  readWords(modulus_, n_, key.modulus());
+  readWords(base_, n_, {base, key.length()});
+  copy(value_, base_, n_);
+}
+
+void Power::raise(Bytes exponent) {
+  bool isPastTopBit = false;
+  for (size_t i = 0; i < 8 * exponent.size; i++) {
+    const bool isSet = (exponent.data[i / 8] << (i % 8) & 0x80) != 0;
+    if (isPastTopBit) {
+      step(value_);
+      if (isSet) {
+        step(base_);
+      }
+    }
+    isPastTopBit = isPastTopBit || isSet;
+  }
+}
+
+bool Power::replay(uint64_t exponent, const uint8_t* quotients) {
+  for (Chain chain(exponent); !chain.isDone(); chain.advance()) {
+    multiply(product_, value_, chain.multiplies() ? base_ : value_, n_, scratch_);
+    readWords(value_, n_, {quotients, key_.length()});
+    quotients += key_.length();
+    multiply(multiple_, value_, modulus_, n_, scratch_);
+
+    uint32_t excess = csprop_sub(product_, product_, multiple_, 2 * n_);
+    for (size_t i = n_; i < 2 * n_; i++) {
+      excess |= product_[i];
+    }
+    if (excess != 0 || !isBelow(product_, modulus_, n_)) {
+      return false;
+    }
+    copy(value_, product_, n_);
+  }
+  return true;
+}
+
+uint8_t* Power::bytes() {
+  auto* out = reinterpret_cast<uint8_t*>(product_);
+  writeWords({out, key_.length()}, value_);
+  return out;
+}
+
+void Power::step(const uint32_t* factor) {
+  multiply(product_, value_, factor, n_, scratch_);
+  reduce(product_, modulus_, n_, key_.bits(), scratch_);
+  copy(value_, product_, n_);
+}
+
+void raiseSecret(uint8_t* block, const Key& key, Bytes exponent, Scratch scratch) {
+  Power power(key, block, scratch);
+  power.raise(exponent);
+  memcpy(block, power.bytes(), key.length());
+  wipe(scratch.words, kWorkspaceNumbers * wordsFor(key.bits()) * sizeof(uint32_t));
+}
+
+}  // namespace detail
+}  // namespace csprop

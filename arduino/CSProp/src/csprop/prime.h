@@ -1,0 +1,46 @@
+#pragma once
+
+#include "field.h"
+#include "random.h"
+
+namespace csprop {
+namespace detail {
+class Reducer;
+class Replay;
+}  // namespace detail
+
+// The witness check's secret: a random 128-bit prime p, and a table that depends on nothing else.
+// Whoever learns it can forge anything, so it never leaves this object. One serves every key.
+//
+// RAM: 2,088 bytes.
+class SecretPrime : detail::Uncopyable {
+ public:
+  SecretPrime() = default;
+  ~SecretPrime() { detail::wipe(&secret_, sizeof secret_); }
+
+  // Draws a new prime, with 850 bytes of stack. Call it at start-up and about hourly, while no
+  // check is under way. Never call it because a check failed, or a gateway could drain the battery.
+  CSPROP_MUST_USE Status draw(Random& random);
+
+  bool isDrawn() const { return isDrawn_; }
+
+ private:
+  friend class detail::Reducer;
+  friend class detail::Replay;
+
+  static constexpr size_t kRows = 128;
+
+  void buildTable();
+
+  struct {
+    detail::Field field;
+    // The last row is R·2^32 mod p, and each one above it is 2^16 times more. A row's even limbs
+    // are in the first half of the table, and its odd ones in the second.
+    uint16_t table[2][kRows * detail::kFieldWords];
+    // What would be the row above the first.
+    detail::Residue blockShift;
+  } secret_ = {};
+  bool isDrawn_ = false;
+};
+
+}  // namespace csprop

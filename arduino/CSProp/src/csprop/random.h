@@ -1,0 +1,34 @@
+#pragma once
+
+#include "bytes.h"
+#include "status.h"
+
+namespace csprop {
+
+// Fills `out` from a true random generator, and returns false if it cannot.
+//
+// Whoever can guess these bytes can forge any signature and read any message. Never use random(),
+// micros() or analogRead(): no test here can tell them from the real thing.
+using EntropySource = bool (*)(uint8_t* out, size_t size);
+
+// Stretches the caller's entropy with SHA-256. RAM: 33 bytes, and 700 of stack.
+class Random : detail::Uncopyable {
+ public:
+  Random() = default;
+  ~Random() { detail::wipe(key_, sizeof key_); }
+
+  // Draws 64 bytes in two calls. It refuses a source that is absent or failing, and one that is
+  // constant or repeats, as an unlocked ECCX08 does. After a refusal, this object is unseeded.
+  CSPROP_MUST_USE Status seed(EntropySource source);
+
+  bool isSeeded() const { return isSeeded_; }
+
+  // Fails with kNoEntropy until a seed has been accepted.
+  CSPROP_MUST_USE Status fill(Buffer out);
+
+ private:
+  uint8_t key_[32] = {};
+  bool isSeeded_ = false;
+};
+
+}  // namespace csprop

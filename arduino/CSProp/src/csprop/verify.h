@@ -1,0 +1,24 @@
+// The checks that need no secret, and so no entropy. Each returns ok only if the key signed the
+// message of this digest.
+//
+// RAM for each: the Workspace, and 600 bytes of stack, or 1,350 with PSS.
+#pragma once
+
+#include "scheme.h"
+#include "workspace.h"
+
+namespace csprop {
+
+// Ordinary RSA: verifies the origin's own signature, with no help.
+CSPROP_MUST_USE Status verifySignature(const Key& key, const Scheme& scheme, Bytes digest,
+                                       Bytes signature, Scratch scratch);
+
+// The paper's check: raises the proof's base to e_low, and reads no quotients.
+CSPROP_MUST_USE Status verifyPaper(const Key& key, const Scheme& scheme, Bytes digest, Bytes proof,
+                                   Scratch scratch);
+
+// Checks the proof's quotients exactly, which is faster. Without them it is the paper's check.
+CSPROP_MUST_USE Status verifyNoSecret(const Key& key, const Scheme& scheme, Bytes digest,
+                                      Bytes proof, Scratch scratch);
+
+}  // namespace csprop

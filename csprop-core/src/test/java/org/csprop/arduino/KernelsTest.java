@@ -1,0 +1,131 @@
+package org.csprop.arduino;
+
+import static java.math.BigInteger.ONE;
+import static java.math.BigInteger.ZERO;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Random;
+import org.csprop.rsa.Hash;
+import org.csprop.testkit.Driver;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The arithmetic against BigInteger's, on numbers made of the pieces that provoke carries. */
+class KernelsTest {
+  private static final int[] EDGES = {0, 0, 1, 0x7fff, 0x8000, 0xfffe, 0xffff, 0xffff, 0xffff};
+
+  private final Random random = new Random(1);
+
+  @ParameterizedTest
+  @EnumSource
+  void wholeNumbers(Build build) throws IOException {
+    try (Driver driver = build.start()) {
+      for (int bits : new int[] {128, 512, 513, 1024, 1025, 1279, 1536, 2047, 2048, 3072, 4096}) {
+        int words = (bits + 127) / 128 * 4;
+        for (int i = 0; i < 60; i++) {
+          BigInteger n = awkward(bits).setBit(bits - 1).setBit(0);
+          BigInteger a = below(n);
+          BigInteger b = below(n);
+          BigInteger difference = a.subtract(b).mod(ONE.shiftLeft(32 * words));
+          assertThat(driver.numbers("words", words, a, b, n, bits))
+              .containsExactly(
+                  a.add(b),
+                  a.compareTo(b) < 0 ? difference.setBit(32 * words) : difference,
+                  a.multiply(b),
+                  a.multiply(b).mod(n));
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void residues(Build build) throws IOException {
+    try (Driver driver = build.start()) {
+      for (int i = 0; i < 2000; i++) {
+        BigInteger p = awkward(128).setBit(127).setBit(0);
+        BigInteger a = below(p);
+        BigInteger b = below(p);
+        BigInteger c = below(p);
+        BigInteger d = i % 10 == 0 ? p : below(p);
+        BigInteger even = awkward(158);
+        BigInteger odd = awkward(142);
+        BigInteger sum = even.add(odd.shiftLeft(16));
+        BigInteger inverse = ONE.shiftLeft(128).modInverse(p);
+        assertThat(driver.numbers("field", p, a, b, c, d, even, odd))
+            .containsExactly(
+                a.add(b).mod(p),
+                a.multiply(b).multiply(inverse).mod(p),
+                a.multiply(b).add(c.multiply(d)).multiply(inverse).mod(p),
+                sum.multiply(ONE.shiftLeft(32).modInverse(p)).mod(p));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void dotProductsOfEveryLengthAndAlignment(Build build) throws IOException {
+    try (Driver driver = build.start()) {
+      for (int i = 0; i < 4 * 129; i++) {
+        int count = i / 4;
+        int shift = i % 2;
+        boolean allOnes = i % 4 < 2;
+        BigInteger start = awkward(140);
+        BigInteger sum = start;
+        ByteBuffer rows = ByteBuffer.allocate(8 * count);
+        ByteBuffer limbs = ByteBuffer.allocate(shift + 2 * count).position(shift);
+        while (limbs.hasRemaining()) {
+          long limb = allOnes ? 0xffff : piece();
+          limbs.putChar((char) limb);
+          for (int column = 0; column < 4; column++) {
+            long entry = allOnes ? 0xffff : piece();
+            rows.putChar((char) entry);
+            sum = sum.add(BigInteger.valueOf(limb * entry).shiftLeft(32 * column));
+          }
+        }
+        assertThat(driver.numbers("dot", start, rows.array(), limbs.array(), shift))
+            .containsExactly(sum);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void hashesOfEveryLengthAroundABlock(Build build) throws IOException {
+    try (Driver driver = build.start()) {
+      for (Hash hash : Build.HASHES) {
+        for (int length = 0; length < 270; length++) {
+          byte[] message = new byte[length];
+          random.nextBytes(message);
+          int piece = length % 3 == 0 ? 999 : 1 + random.nextInt(150);
+          assertThat(driver.call("hash", Build.HASHES.indexOf(hash), piece, message))
+              .containsExactly(hash.digest(message));
+        }
+      }
+    }
+  }
+
+  private int piece() {
+    return random.nextInt(4) == 0 ? random.nextInt(1 << 16) : EDGES[random.nextInt(EDGES.length)];
+  }
+
+  /** Long runs of one piece are what carry a long way. */
+  private BigInteger awkward(int bits) {
+    BigInteger number = ZERO;
+    int change = 1 + random.nextInt(12);
+    for (int filled = 0, piece = piece(); filled < bits; filled += 16) {
+      piece = random.nextInt(change) == 0 ? piece() : piece;
+      number = number.shiftLeft(16).or(BigInteger.valueOf(piece));
+    }
+    return number.mod(ONE.shiftLeft(bits));
+  }
+
+  private BigInteger below(BigInteger n) {
+    return random.nextInt(4) == 0
+        ? n.subtract(BigInteger.valueOf(1 + random.nextInt(3)))
+        : awkward(n.bitLength()).mod(n);
+  }
+}

@@ -1,0 +1,96 @@
+package org.csprop.arduino;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.csprop.testkit.Daemon;
+import org.csprop.testkit.Native;
+import org.csprop.testkit.Needs;
+import org.csprop.testkit.Run;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The library as a user gets it, on a simulated Mega 2560 and an emulated Cortex-M0+. */
+class SketchesTest {
+  private static final String REFUSED = "refused: not shown to be signed by this key";
+
+  @TempDir Path dir;
+
+  @ParameterizedTest
+  @CsvSource({"Benchmark, # done", "FirmwareManifest, refused"})
+  void theZipsExamplesRunOnAMega(String sketch, String lastLine) throws Exception {
+    Needs.program("zip");
+    String zip = Run.program(dir, Native.SCRIPTS.resolve("arduino-zip").toString(), ".").ok().out();
+    Run.program(dir, "unzip", zip.strip(), "-d", "libraries").ok();
+    Path build = Files.createDirectory(dir.resolve("build"));
+    Run compiled =
+        Run.program(
+            dir,
+            "arduino-builder",
+            "-hardware /usr/share/arduino/hardware -hardware /usr/share/arduino-builder".split(" "),
+            "-tools /usr/bin -fqbn arduino:avr:mega:cpu=atmega2560 -warnings all".split(" "),
+            "-prefs=compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__",
+            List.of("-libraries", dir.resolve("libraries"), "-build-path", build),
+            dir.resolve("libraries/CSProp/examples/" + sketch + "/" + sketch + ".ino"));
+    assertThat(compiled.ok().err().lines())
+        .noneMatch(line -> line.matches(".*(CSProp|sketch).*warning.*"));
+
+    AtomicReference<String> serial = new AtomicReference<>();
+    Daemon.Readiness finished =
+        log -> {
+          // simavr colours each line, and shows its CR and LF as dots.
+          serial.set(log.replaceAll("\u001b\\[\\d+m", "").replace("..\n", "\n"));
+          return serial.get().contains(lastLine) && serial.get().endsWith("\n");
+        };
+    List<Object> simulate =
+        List.of("-m", "atmega2560", "-f", 16_000_000, build.resolve(sketch + ".ino.elf"));
+    new Daemon(dir, finished, "stdbuf", "-o0", Needs.program("simavr"), simulate).close();
+    assertCorrect(sketch, serial.get());
+  }
+
+  /** The link fails unless the sketch fits the MKR WiFi 1010. */
+  @ParameterizedTest
+  @ValueSource(strings = {"Benchmark", "FirmwareManifest"})
+  void theExamplesRunOnACortexM0(String sketch) {
+    Path elf = Native.build("thumb/" + sketch + ".elf");
+    Run run = Run.program(dir, Native.python(), Native.SCRIPTS.resolve("m0/sketch.py"), elf);
+    assertCorrect(sketch, run.ok().out());
+    assertThat(Run.program(dir, "arm-none-eabi-nm", elf).ok().out())
+        .contains("csprop_dot")
+        .doesNotContain("malloc", "_Znw", "__cxa_throw");
+  }
+
+  @Test
+  void theProofReaderSurvivesAShortFuzz() throws IOException {
+    String vectors = Files.readString(Native.LIBRARY.resolve("examples/Benchmark/vectors.h"));
+    String values = vectors.split("kFactoredProof512\\[] PROGMEM = \\{")[1].split("}")[0];
+    ByteArrayOutputStream seed = new ByteArrayOutputStream();
+    Stream.of(("0,9," + values).split(","))
+        .forEach(value -> seed.write(Integer.parseInt(value.strip())));
+    Files.write(dir.resolve("honest"), seed.toByteArray());
+    Native.fuzz("fuzz_proof", dir, 50_000);
+  }
+
+  private static void assertCorrect(String sketch, String serial) {
+    if (sketch.equals("Benchmark")) {
+      assertThat(serial.lines())
+          .containsSubsequence(
+              "operation,method,bits,microseconds,ram_bytes,result", "# done: all correct")
+          .filteredOn(
+              line -> line.matches("(encrypt|verify),[^,]+,(512|1024|2048),\\d+,\\d{3,4},ok"))
+          .hasSize(21);
+    } else {
+      assertThat(serial.lines())
+          .endsWith("no entropy: checking with no secret", "accepted: ok", REFUSED);
+    }
+  }
+}

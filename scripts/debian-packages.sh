@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Sourced by the scripts that need programs from Debian.
+
+# install_missing NEED:PACKAGE...: installs each package whose NEED, a program or a path, is absent.
+install_missing() {
+  local need missing=() root=(env DEBIAN_FRONTEND=noninteractive)
+  for need; do
+    command -v "${need%:*}" >/dev/null || compgen -G "${need%:*}" >/dev/null || missing+=("${need#*:}")
+  done
+  ((${#missing[@]})) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "no apt-get here, so what needs these will not run: ${missing[*]}" >&2
+    return 0
+  fi
+  ((EUID == 0)) || root=(sudo "${root[@]}")
+  (
+    # The tests run their own servers on loopback, so the packages must not start theirs.
+    if [[ ! -e /usr/sbin/policy-rc.d ]]; then
+      trap '"${root[@]}" rm -f /usr/sbin/policy-rc.d' EXIT
+      printf '#!/bin/sh\nexit 101\n' | "${root[@]}" install -m 755 /dev/stdin /usr/sbin/policy-rc.d
+    fi
+    "${root[@]}" apt-get update -qq
+    "${root[@]}" apt-get install -qq -y --no-install-recommends "${missing[@]}"
+  ) >&2
+}
+
+# What builds for the Cortex-M0+, and makes the emulator's Python environment.
+install_thumb_tools() {
+  install_missing make:make arm-none-eabi-g++:gcc-arm-none-eabi \
+    /usr/lib/arm-none-eabi/newlib/nano.specs:libnewlib-arm-none-eabi python3:python3 \
+    dpkg-source:dpkg-dev
+  python3 -c 'import ensurepip' 2>/dev/null || install_missing /nonexistent:python3-venv
+}
