@@ -8,11 +8,13 @@ less its own calls and inputs.
 import argparse
 import json
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 from elftools.elf.elffile import ELFFile
 from m0cycles import Machine
+from network import Servers, Sockets
 
 HERTZ = 48_000_000
 
@@ -22,6 +24,9 @@ GROUPS = {
         "wolfssl mbedtls bearssl wolfssl-3 standard paper-3 no-secret-3 no-secret-65537"
         " witness-3 witness-65537 witness-65537-pieces encrypt encrypt-3"
     ),
+    "A cold lookup": "dnssec-wolfssl dnssec-bearssl dnssec-3 dnssec-65537",
+    "A handshake with RSA key exchange": "tls-rsa-bearssl tls-rsa-3 tls-rsa-65537",
+    "A handshake with ECDHE": "tls-ecdhe-bearssl tls-ecdhe-3 tls-ecdhe-65537",
     "Set-up and hashing": "draw-prime sha256-1024",
 }
 
@@ -35,13 +40,17 @@ class Row(NamedTuple):
     flash: int
 
 
-def measure(folder: Path, name: str) -> Row:
+def measure(folder: Path, name: str, servers: Servers) -> Row:
     path = folder / f"{name}.elf"
     machine = Machine(str(path))
     symbol = name.replace("-", "_")
-    if machine.run(f"prepare_{symbol}") != 1:
-        sys.exit(f"bench-arduino: the set-up of {name} failed")
-    value, cycles, stack = machine.call(f"run_{symbol}")
+    with ExitStack() as network:
+        if "rowInputs" in machine.symbols:
+            machine.write("rowInputs", servers.inputs_for(name))
+            network.enter_context(Sockets(machine))
+        if machine.run(f"prepare_{symbol}") != 1:
+            sys.exit(f"bench-arduino: the set-up of {name} failed")
+        value, cycles, stack = machine.call(f"run_{symbol}")
     if value != 1:
         sys.exit(f"bench-arduino: {name} gave a wrong result")
     with path.open("rb") as file:
@@ -84,8 +93,12 @@ def main() -> None:
     if not options.json:
         print("Emulated Cortex-M0+ with no flash wait state, so a lower bound for a real board.")
     cycles = {}
-    for title, names in GROUPS.items():
-        rows = [measure(folder, name) for name in names.split()]
+    with Servers() as servers:
+        groups = {
+            title: [measure(folder, name, servers) for name in names.split()]
+            for title, names in GROUPS.items()
+        }
+    for title, rows in groups.items():
         cycles.update({row.name: row.cycles for row in rows})
         if options.json:
             print(*(json.dumps(row._asdict()) for row in rows), sep="\n")

@@ -1,12 +1,12 @@
 # Builds the tests and benchmarks without a board, in arduino/build. Paths are relative, so that
 # the checkout's own may hold spaces.
 BUILD := ../../build
+PEERS := $(BUILD)/peers
 SRC := ../src
 M0 := ../../../scripts/m0
 
 LIBRARY := $(patsubst $(SRC)/%,%,$(shell find $(SRC) -name '*.cpp' -o -name '*.S'))
 HEADERS := $(shell find .. -name '*.h') Makefile
-SKETCHES := $(notdir $(wildcard ../examples/*))
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Werror
 COMMON := -std=gnu++11 -fno-exceptions -fno-rtti -I$(SRC) $(WARNINGS)
 
@@ -31,13 +31,18 @@ $(BUILD)/host/libcsprop.a: $(patsubst %,$(BUILD)/host/%.o,$(filter %.cpp,$(LIBRA
 $(BUILD)/host/driver: $(addprefix $(BUILD)/host/,test/driver.cpp.o test/driver_main.cpp.o libcsprop.a)
 	$(HOST) $^ -o $@
 
+$(BUILD)/host/network_driver: $(addprefix $(BUILD)/host/,test/network_driver.cpp.o test/driver_main.cpp.o \
+    test/host_network.cpp.o board/network.cpp.o libcsprop.a)
+	$(HOST) $^ -lbearssl -lcrypto -o $@
+
 $(BUILD)/host/fuzz_%: $(BUILD)/host/test/fuzz_%.cpp.o $(BUILD)/host/libcsprop.a
 	$(HOST) -fsanitize=fuzzer $^ -o $@
 
 # The Cortex-M0+, with the flags of Arduino's SAMD core.
 CPU := -mcpu=cortex-m0plus -mthumb -Os -ffunction-sections -fdata-sections
-THUMB := arm-none-eabi-g++ $(CPU) $(COMMON) -fno-threadsafe-statics -Iboard
+THUMB := arm-none-eabi-g++ $(CPU) $(COMMON) -fno-threadsafe-statics -Iboard -isystem $(PEERS)/bearssl/inc
 LINK := arm-none-eabi-gcc $(CPU) -nostartfiles --specs=nano.specs -Wl,--gc-sections -Lboard
+GROUPED = -Wl,--start-group $(filter-out %.ld,$^) -Wl,--end-group
 
 $(BUILD)/thumb/%.o: % $(HEADERS)
 	@mkdir -p $(@D)
@@ -54,9 +59,14 @@ $(BUILD)/thumb/driver.elf: $(addprefix $(BUILD)/thumb/,test/driver.cpp.o board/r
 	$(LINK) -T roomy.ld -e serve $^ -o $@
 
 $(BUILD)/thumb/%.elf: $(addprefix $(BUILD)/thumb/,%.ino.o board/board.cpp.o board/runtime.cpp.o libcsprop.a)
-	$(LINK) -T mkrwifi1010.ld -e runSetup -u runLoop $^ -o $@
+	$(LINK) -T mkrwifi1010.ld -e runSetup -u runLoop $(GROUPED) -o $@
 
 include bench/rows.mk
+
+# The networked sketches need BearSSL's source, which scripts/debian-sources fetches.
+NETWORK := $(addprefix $(BUILD)/thumb/board/,network.cpp.o emulated_network.cpp.o) $(BUILD)/rows/libbearssl.a
+$(BUILD)/thumb/SecureLookup.elf $(BUILD)/thumb/SecureClient.elf: $(NETWORK)
+$(ROWS:%=$(BUILD)/rows/%.elf): $(NETWORK) $(BUILD)/thumb/board/board.cpp.o
 
 venv: $(BUILD)/venv/ready
 

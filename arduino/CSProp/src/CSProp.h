@@ -4,6 +4,8 @@
 // Cortex-M0+ at -Os. Whatever is in csprop::detail may change in any release.
 #pragma once
 
+#include "csprop/dns/validator.h"
 #include "csprop/encrypt.h"
+#include "csprop/tls_gateway.h"
 #include "csprop/verify.h"
 #include "csprop/witness.h"

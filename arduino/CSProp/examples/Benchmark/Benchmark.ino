@@ -22,12 +22,12 @@ const int kMeterPin = 5;
 const size_t kMaxLength = 256;
 const size_t kHeaderSize = 8;
 
-csprop::Random generator;
 csprop::SecretPrime prime;
 csprop::Workspace<8 * kMaxLength> workspace;
 uint8_t output[kHeaderSize + kMaxLength];
 
 // What the next run works on.
+csprop::Random* generator;
 const Vectors* vectors;
 Flash<kMaxLength> modulus;
 Flash<kHeaderSize + 3 * kMaxLength> input;
@@ -39,11 +39,11 @@ bool allCorrect = true;
 const csprop::Hash& oaepHash() { return key.bits() < 1024 ? csprop::kSha1 : kSha256; }
 
 bool encrypt() {
-  return csprop::encrypt(output, key, kPlaintext, generator, workspace, oaepHash()).ok();
+  return csprop::encrypt(output, key, kPlaintext, *generator, workspace, oaepHash()).ok();
 }
 
 bool encryptPartial() {
-  return csprop::encryptPartial(output, key, kPlaintext, generator, workspace, oaepHash()).ok();
+  return csprop::encryptPartial(output, key, kPlaintext, *generator, workspace, oaepHash()).ok();
 }
 
 // With e_low = e, a proof's base is the signature itself.
@@ -70,7 +70,7 @@ bool verifyByWitness() {
   return check.finish(kDigest).ok();
 }
 
-bool drawPrime() { return prime.draw(generator).ok(); }
+bool drawPrime() { return prime.draw(*generator).ok(); }
 
 void select(const Vectors& next) {
   vectors = &next;
@@ -81,9 +81,12 @@ void select(const Vectors& next) {
 // `expected` is what the run must leave in `output`, as the Java code computed it.
 template <typename Text>
 void row(Text names, size_t bits, bool (*run)(), size_t objectBytes, Bytes expected = Bytes()) {
-  const bool isSeeded = generator.seed(fixedEntropy).ok();
+  csprop::Random fresh;
+  generator = &fresh;
+  const bool isSeeded = fresh.seed(fixedEntropy).ok();
   const Measurement measured = measure(run, kMeterPin);
   const bool isCorrect = isSeeded && measured.succeeded && equalsFlash(output, expected);
+  generator = nullptr;
   allCorrect = allCorrect && isCorrect;
   const unsigned long numbers[] = {bits, measured.microseconds, measured.stackBytes + objectBytes};
   Serial.print(names);
@@ -91,7 +94,8 @@ void row(Text names, size_t bits, bool (*run)(), size_t objectBytes, Bytes expec
     Serial.print(F(","));
     Serial.print(number);
   }
-  Serial.println(isCorrect ? F(",ok") : F(",WRONG"));
+  Serial.print(isCorrect ? F(",ok") : F(",WRONG"));
+  Serial.println(measured.stackBytes < kPaintedStack ? F("") : F(" (ram_bytes is at least this)"));
 }
 
 void setup() {

@@ -3,6 +3,9 @@
 
 #include <Arduino.h>
 
+// As much as a Mega 2560 can spare, and so the most that can be measured.
+const size_t kPaintedStack = 1500;
+
 struct Measurement {
   bool succeeded;
   unsigned long microseconds;
@@ -12,10 +15,9 @@ struct Measurement {
 // It paints the free stack, and afterwards finds the lowest byte that changed. Interrupts use the
 // stack too, so the figure can be a little high.
 inline Measurement measure(bool (*run)(), int pin) {
-  const size_t kPainted = 1300;
   const uint8_t kPaint = 0xa5;
   auto* const top = static_cast<volatile uint8_t*>(__builtin_alloca(1));
-  volatile uint8_t* const bottom = top - kPainted;
+  volatile uint8_t* const bottom = top - kPaintedStack;
   for (volatile uint8_t* next = bottom; next < top; next++) {
     *next = kPaint;
   }

@@ -4,6 +4,7 @@
 //   java -jar csprop.jar propagate --key vendor.pub --signature manifest.sig --out manifest.proof
 //
 // The vendor's key is built in. The manifest and the proof would come over the network.
+// On an MKR WiFi 1010, install the ArduinoECCX08 library first.
 #include <CSProp.h>
 
 #include "manifest_vectors.h"

@@ -15,6 +15,7 @@ enum { LOW, HIGH, OUTPUT, LED_BUILTIN = 6 };
 unsigned long millis();
 unsigned long micros();
 void delay(unsigned long milliseconds);
+void yield();
 void pinMode(int pin, int mode);
 void digitalWrite(int pin, int level);
 

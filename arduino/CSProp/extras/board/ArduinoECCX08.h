@@ -1,4 +1,4 @@
-// The three calls of ArduinoECCX08 that the examples use, for a chip that has not been locked.
+// The three calls of ArduinoECCX08 that the examples use. The emulator can lock the chip.
 #pragma once
 
 #include <Arduino.h>
@@ -7,10 +7,11 @@ class ECCX08Class {
  public:
   int begin();
   int locked() const { return isLocked_; }
-  int random(uint8_t data[], size_t length) const;
+  int random(uint8_t data[], size_t length);
 
  private:
-  int isLocked_ = 0;
+  int isLocked_ = 0;  // First, where scripts/m0/sketch.py sets it.
+  uint32_t state_ = 1;
   int hasBegun_ = 0;
 };
 

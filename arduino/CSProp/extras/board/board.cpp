@@ -30,6 +30,7 @@ unsigned long micros() {
 
 unsigned long millis() { return micros(); }
 void delay(unsigned long /*milliseconds*/) {}
+void yield() {}
 void pinMode(int /*pin*/, int /*mode*/) {}
 void digitalWrite(int /*pin*/, int /*level*/) {}
 
@@ -51,9 +52,11 @@ void SerialPort::print(unsigned long number) {
 
 int ECCX08Class::begin() { return hasBegun_ = 1; }
 
-int ECCX08Class::random(uint8_t data[], size_t length) const {
+int ECCX08Class::random(uint8_t data[], size_t length) {
   for (size_t i = 0; i < length; i++) {
-    data[i] = i % 4 < 2 ? 0xff : 0;
+    state_ = state_ * 1103515245 + 12345;
+    const uint8_t pattern = i % 4 < 2 ? 0xff : 0;
+    data[i] = isLocked_ != 0 ? static_cast<uint8_t>(state_ >> 24) : pattern;
   }
   return hasBegun_;
 }

@@ -73,12 +73,10 @@ void feed(Sink& sink, Bytes whole, size_t piece) {
 void seed(FieldReader& in, FieldWriter& out) {
   entropy = in.bytes();
   const csprop::EntropySource source = [](uint8_t* bytes, size_t size) {
-    if (entropy.size < size) {
-      return false;
-    }
-    memcpy(bytes, entropy.data, size);
-    entropy = entropy.from(size);
-    return true;
+    const size_t take = csprop::detail::smaller(size, entropy.size);
+    memcpy(bytes, entropy.data, take);
+    entropy = entropy.from(take);
+    return take == size;
   };
   out.add(generator.seed(entropy.size == 0 ? nullptr : source).message());
 }
@@ -88,6 +86,16 @@ void draw(FieldReader& /*in*/, FieldWriter& out) {
   out.add(prime.draw(generator).message());
   writeWords(out.add(sizeof(Residue)), reinterpret_cast<const uint32_t*>(&prime));
 }
+
+void isPrime(FieldReader& in, FieldWriter& out) {
+  Residue candidate;
+  readWords(candidate.words, 4, in.bytes());
+  csprop::detail::Field modP;
+  out.add(isProbablePrime(modP, candidate, generator) ? "prime" : "composite");
+}
+
+// Destroys the prime, as leaving its scope would.
+void destroy(FieldReader& /*in*/, FieldWriter& /*out*/) { prime.~SecretPrime(); }
 
 void hash(FieldReader& in, FieldWriter& out) {
   const csprop::Hash& function = readHash(in);
@@ -116,6 +124,10 @@ void verify(FieldReader& in, FieldWriter& out) {
     const csprop::Buffer result(reinterpret_cast<uint8_t*>(scratch.words), scratch.size * 4 / 9);
     csprop::WitnessCheck witness(prime, key, scheme, result);
     feed(witness, input, piece);
+    const Bytes overwritten = in.bytes();
+    for (size_t i = 0; i < overwritten.size; i++) {
+      result.data[i] = overwritten.data[i];
+    }
     out.add(witness.finish(digest).message());
     out.add(witness.finish(digest).message());
   }
@@ -158,7 +170,7 @@ void words(FieldReader& in, FieldWriter& out) {
   writeWords(out.add(4 * n), result);
 }
 
-// For p, a, b, c, d and two sums, answers a + b, a·b, a·b + c·d and the shrunken sum.
+// For p, a, b, c, d and two sums, answers a + b, a·b, a·b + c·d, the shrunken sum and a = b.
 void field(FieldReader& in, FieldWriter& out) {
   Residue given[5];
   for (Residue& residue : given) {
@@ -177,6 +189,7 @@ void field(FieldReader& in, FieldWriter& out) {
   for (const Residue& result : results) {
     writeWords(out.add(sizeof result), result.words);
   }
+  out.add(1).data[0] = csprop::detail::Field::areEqual(given[1], given[2]) ? 1 : 0;
 }
 
 // Takes a sum, rows, limbs and how many bytes of that last field to skip.
@@ -199,9 +212,10 @@ struct Operation {
   void (*run)(FieldReader&, FieldWriter&);
 };
 
-const Operation kOperations[] = {{"seed", seed},       {"draw", draw},   {"hash", hash},
-                                 {"verify", verify},   {"words", words}, {"field", field},
-                                 {"encrypt", encrypt}, {"dot", dot}};
+const Operation kOperations[] = {{"seed", seed},        {"draw", draw},       {"hash", hash},
+                                 {"is-prime", isPrime}, {"destroy", destroy}, {"verify", verify},
+                                 {"words", words},      {"field", field},     {"encrypt", encrypt},
+                                 {"dot", dot}};
 
 }  // namespace
 

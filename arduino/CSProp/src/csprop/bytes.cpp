@@ -10,5 +10,7 @@ void wipe(void* memory, size_t size) {
   __asm__ volatile("" : : "r"(memory) : "memory");
 }
 
+__attribute__((noinline)) void wipeStack(size_t size) { wipe(__builtin_alloca(size), size); }
+
 }  // namespace detail
 }  // namespace csprop

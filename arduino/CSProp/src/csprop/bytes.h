@@ -35,6 +35,9 @@ namespace detail {
 // Zeroes memory in a way that the compiler cannot drop.
 void wipe(void* memory, size_t size);
 
+// Zeroes the stack below the caller, where the calls that it made have left their secrets.
+void wipeStack(size_t size);
+
 inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 inline uint16_t load16(const uint8_t* in) {

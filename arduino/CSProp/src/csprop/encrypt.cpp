@@ -57,12 +57,8 @@ Status encryptPartial(Buffer out, const Key& key, Bytes message, Random& random,
   if (out.size < Header::kSize) {
     return Status::kNoRoom;
   }
-  Header header = {0, key.smallFactor()};
-  if (header.lowExponent == 0 && key.exponent().size < Header::kSize) {
-    for (size_t i = 0; i < key.exponent().size; i++) {
-      header.lowExponent = header.lowExponent << 8 | key.exponent().data[i];
-    }
-  }
+  const uint16_t factor = key.smallFactor();
+  const Header header = {0, factor != 0 ? factor : key.shortExponent()};
   if (header.lowExponent < key.minExponent()) {
     return Status::kBadLowExponent;
   }

@@ -2,7 +2,7 @@
 // L − 2·hash.size − 2 bytes, which is 190 for RSA-2048 and SHA-256, and must not overlap `out`.
 // The padding is drawn afresh in every call. After a failure, `out` holds nothing of the message.
 //
-// RAM for each: the Workspace, which is wiped afterwards, and 1,200 bytes of stack.
+// RAM for each: the Workspace, which is wiped afterwards, and 1,300 bytes of stack.
 #pragma once
 
 #include "hash.h"
@@ -15,7 +15,7 @@ namespace csprop {
 constexpr size_t kPartialHeaderSize = 8;
 
 // The device's half: writes kPartialHeaderSize + L bytes for a gateway to complete. If e has no
-// small factor, e_low is e and the device does all the work.
+// small factor, e_low is e and the device does all the work; such an e must be below 2^56.
 CSPROP_MUST_USE Status encryptPartial(Buffer out, const Key& key, Bytes message, Random& random,
                                       Scratch scratch, const Hash& hash = kSha256);
 

@@ -40,8 +40,8 @@ Bytes Hasher::finish(uint8_t* digest) {
   block_[blockSize - 5] = static_cast<uint8_t>(count_ >> 29);
   detail::store32(block_ + blockSize - 4, count_ << 3);
   hash_.compress(state_, block_);
-  for (size_t i = 0; i < hash_.size; i += 4) {
-    detail::store32(digest + i, state_[i / 4]);
+  for (size_t i = 0; i < hash_.size; i++) {
+    digest[i] = static_cast<uint8_t>(state_[i / 4] >> (24 - i % 4 * 8));
   }
   return {digest, hash_.size};
 }

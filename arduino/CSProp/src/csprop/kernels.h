@@ -2,7 +2,8 @@
 // else. No branch or address in them depends on the values.
 #pragma once
 
-#if defined(__ARM_ARCH_6M__) && !defined(CSPROP_PORTABLE)
+// SAMD cores before 1.8.12 do not tell the assembler the CPU, so the chip is named too.
+#if (defined(__ARM_ARCH_6M__) || defined(__SAMD21G18A__)) && !defined(CSPROP_PORTABLE)
 #define CSPROP_THUMB
 #endif
 

@@ -6,6 +6,7 @@
 #ifdef CSPROP_THUMB
 
         .syntax unified
+        .cpu    cortex-m0plus
         .thumb
 
 .macro entry name
@@ -417,14 +418,13 @@ function csprop_sha256
         b       3b
 
 4:      ldr     r0, [sp, #32 + 256]
-        .rept   2
-        pop     {r4-r7}
-        .irp    value, r4, r5, r6, r7
+        movs    r2, #8
+5:      pop     {r4}
         ldr     r1, [r0]
-        adds    r1, \value
+        adds    r1, r4
         stm     r0!, {r1}
-        .endr
-        .endr
+        subs    r2, #1
+        bne     5b
         add     sp, #256 + 4
         pop     {r4-r7, pc}
 

@@ -63,6 +63,14 @@ Status Key::check() const {
   return isGood ? Status::kOk : Status::kBadKey;
 }
 
+uint64_t Key::shortExponent() const {
+  uint64_t value = 0;
+  for (size_t i = 0; i < exponent_.size && exponent_.size < sizeof value; i++) {
+    value = value << 8 | exponent_.data[i];
+  }
+  return value;
+}
+
 uint16_t Key::smallFactor() const {
   for (uint32_t factor = minExponent_ | 1; factor <= kMaxSmallFactor; factor += 2) {
     if (exponentIsMultipleOf(factor)) {

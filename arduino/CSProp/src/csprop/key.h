@@ -31,6 +31,9 @@ class Key {
   // L: the byte length of N, of a signature, and of every number in a proof.
   size_t length() const { return modulus_.size; }
 
+  // e, or 0 if it is too long for the 56 bits of a header.
+  uint64_t shortExponent() const;
+
   // The smallest divisor of e from the minimum up to 257, or 0 if there is none.
   uint16_t smallFactor() const;
 

@@ -44,20 +44,25 @@ bool passesRound(const Field& field, const Residue& candidate, Random& random) {
   detail::Sums wide = {};
   fill(random, wide.even(), kFieldWords + 1);
   wide.even()[kFieldWords] >>= 1;
-  Residue factors[2] = {field.one(), {}};
-  field.shrink(factors[1], wide);
+  Residue base;
+  field.shrink(base, wide);
+  const Residue one = field.one();
   Residue minusOne;
-  field.negate(minusOne, factors[0]);
+  field.negate(minusOne, one);
 
   // After bit i, x is the base to the power (p − 1) >> i. For p − 1 = odd·2^s, a prime has x = ±1
   // at i = s, or x = −1 at a lower i. Each set bit starts afresh, so the lowest one decides.
-  Residue x = factors[0];
+  Residue x = one;
   uint32_t passes = 0;
   for (size_t i = kBits - 1; i > 0; i--) {
     const uint32_t isSet = bitOf(candidate, i);
     field.multiply(x, x, x);
-    field.multiply(x, x, factors[isSet]);
-    passes = (passes & ~isSet) | (isSet & static_cast<uint32_t>(Field::areEqual(x, factors[0]))) |
+    Residue factor;
+    for (size_t j = 0; j < kFieldWords; j++) {
+      factor.words[j] = one.words[j] ^ ((one.words[j] ^ base.words[j]) & (0 - isSet));
+    }
+    field.multiply(x, x, factor);
+    passes = (passes & ~isSet) | (isSet & static_cast<uint32_t>(Field::areEqual(x, one))) |
              static_cast<uint32_t>(Field::areEqual(x, minusOne));
   }
   return passes != 0;
@@ -65,31 +70,37 @@ bool passesRound(const Field& field, const Residue& candidate, Random& random) {
 
 }  // namespace
 
+bool detail::isProbablePrime(Field& field, const Residue& candidate, Random& random) {
+  bool passes = !hasSmallFactor(candidate);
+  field.setModulus(candidate);
+  for (int round = 0; passes && round < kRounds; round++) {
+    passes = passesRound(field, candidate, random);
+  }
+  return passes;
+}
+
 Status SecretPrime::draw(Random& random) {
   if (!random.isSeeded()) {
     return Status::kNoEntropy;
   }
-  // Each candidate is fresh, since stepping to the next prime would favour some primes.
-  Residue candidate;
-  for (int passed = 0; passed < kRounds;) {
-    fill(random, candidate.words, kFieldWords);
-    candidate.words[0] |= 1;
-    candidate.words[kFieldWords - 1] |= 0x80000000;
-    passed = 0;
-    if (!hasSmallFactor(candidate)) {
-      secret_.field.setModulus(candidate);
-      while (passed < kRounds && passesRound(secret_.field, candidate, random)) {
-        passed++;
-      }
-    }
-  }
-  detail::wipe(&candidate, sizeof candidate);
+  findPrime(random);
   buildTable();
-  isDrawn_ = true;
+  detail::wipeStack(880);
+  secret_.isDrawn = true;
   return Status::kOk;
 }
 
-void SecretPrime::buildTable() {
+// Each candidate is fresh, since stepping to the next prime would favour some primes.
+__attribute__((noinline)) void SecretPrime::findPrime(Random& random) {
+  Residue candidate;
+  do {
+    fill(random, candidate.words, kFieldWords);
+    candidate.words[0] |= 1;
+    candidate.words[kFieldWords - 1] |= 0x80000000;
+  } while (!detail::isProbablePrime(secret_.field, candidate, random));
+}
+
+__attribute__((noinline)) void SecretPrime::buildTable() {
   const Field& field = secret_.field;
   Residue step = field.one();
   for (int i = 0; i < 16; i++) {

@@ -7,6 +7,9 @@ namespace csprop {
 namespace detail {
 class Reducer;
 class Replay;
+
+// Tests an odd number of 128 bits, and leaves it as the field's modulus. `random` is seeded.
+bool isProbablePrime(Field& field, const Residue& candidate, Random& random);
 }  // namespace detail
 
 // The witness check's secret: a random 128-bit prime p, and a table that depends on nothing else.
@@ -18,11 +21,11 @@ class SecretPrime : detail::Uncopyable {
   SecretPrime() = default;
   ~SecretPrime() { detail::wipe(&secret_, sizeof secret_); }
 
-  // Draws a new prime, with 850 bytes of stack. Call it at start-up and about hourly, while no
+  // Draws a new prime, with 1,000 bytes of stack. Call it at start-up and about hourly, while no
   // check is under way. Never call it because a check failed, or a gateway could drain the battery.
   CSPROP_MUST_USE Status draw(Random& random);
 
-  bool isDrawn() const { return isDrawn_; }
+  bool isDrawn() const { return secret_.isDrawn; }
 
  private:
   friend class detail::Reducer;
@@ -30,6 +33,7 @@ class SecretPrime : detail::Uncopyable {
 
   static constexpr size_t kRows = 128;
 
+  void findPrime(Random& random);
   void buildTable();
 
   struct {
@@ -39,8 +43,9 @@ class SecretPrime : detail::Uncopyable {
     uint16_t table[2][kRows * detail::kFieldWords];
     // What would be the row above the first.
     detail::Residue blockShift;
+    // Wiped with the rest, since a table of zeros would accept anything.
+    bool isDrawn;
   } secret_ = {};
-  bool isDrawn_ = false;
 };
 
 }  // namespace csprop

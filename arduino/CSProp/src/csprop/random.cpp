@@ -9,16 +9,22 @@ namespace {
 
 constexpr size_t kDraw = 32;
 
-// In 64 random bytes about 8 pairs are equal, and more than 31 in about one sample in 10^8. Two
-// equal draws have 32 such pairs, and any shorter period or stuck stretch has more.
+// A source that is stuck, repeats or counts has two stretches that differ by a constant. Five bytes
+// of a good sample do so about once in two million.
 bool looksRandom(Bytes sample) {
-  size_t equalPairs = 0;
-  for (size_t i = 0; i < sample.size; i++) {
-    for (size_t j = 0; j < i; j++) {
-      equalPairs += sample.data[i] == sample.data[j] ? 1 : 0;
+  for (size_t gap = 1; gap < sample.size; gap++) {
+    size_t run = 0;
+    uint8_t last = 0;
+    for (size_t i = gap; i < sample.size; i++) {
+      const auto difference = static_cast<uint8_t>(sample.data[i] - sample.data[i - gap]);
+      run = difference == last ? run + 1 : 1;
+      last = difference;
+      if (run == 5) {
+        return false;
+      }
     }
   }
-  return equalPairs < kDraw;
+  return true;
 }
 
 }  // namespace
@@ -28,6 +34,8 @@ Status Random::seed(EntropySource source) {
   isSeeded_ = source != nullptr && source(sample, kDraw) && source(sample + kDraw, kDraw) &&
               looksRandom(sample);
   Hasher(kSha256).update(sample).finish(key_);
+  isSeeded_ = isSeeded_ && detail::load32(sample) != lastStart_;
+  lastStart_ = detail::load32(sample);
   detail::wipe(sample, sizeof sample);
   return isSeeded_ ? Status::kOk : Status::kNoEntropy;
 }

@@ -11,14 +11,15 @@ namespace csprop {
 // micros() or analogRead(): no test here can tell them from the real thing.
 using EntropySource = bool (*)(uint8_t* out, size_t size);
 
-// Stretches the caller's entropy with SHA-256. RAM: 33 bytes, and 700 of stack.
+// Stretches the caller's entropy with SHA-256. RAM: 40 bytes, and 700 of stack.
 class Random : detail::Uncopyable {
  public:
   Random() = default;
   ~Random() { detail::wipe(key_, sizeof key_); }
 
-  // Draws 64 bytes in two calls. It refuses a source that is absent or failing, and one that is
-  // constant or repeats, as an unlocked ECCX08 does. After a refusal, this object is unseeded.
+  // Draws 64 bytes in two calls. It refuses a source that is absent or failing; one that is
+  // constant, counts, or repeats within the sample, as an unlocked ECCX08 does; and one that starts
+  // as it did when this object was last seeded. After a refusal, this object is unseeded.
   CSPROP_MUST_USE Status seed(EntropySource source);
 
   bool isSeeded() const { return isSeeded_; }
@@ -28,6 +29,7 @@ class Random : detail::Uncopyable {
 
  private:
   uint8_t key_[32] = {};
+  uint32_t lastStart_ = 0;  // Of the last sample.
   bool isSeeded_ = false;
 };
 

@@ -4,19 +4,11 @@
 
 namespace csprop {
 namespace detail {
-namespace {
-
-// While n·e_low stays within this, a false witness passes with a chance below 2^-80.
-constexpr uint64_t kSoundBound = 1ULL << 47;
-
-}  // namespace
-
 Status Replay::start(const Key& key, const Header& header) {
   if (!header.hasQuotients()) {
     return Status::kNoQuotients;
   }
-  // The first test keeps the product from overflowing.
-  if (header.lowExponent > kSoundBound || header.lowExponent * key.bits() > kSoundBound) {
+  if (!isSound(key, header.lowExponent)) {
     return Status::kBadLowExponent;
   }
   modulus_ = key.modulus();
@@ -64,6 +56,12 @@ void Replay::finishNumber() {
     chain_.advance();
     part_ = chain_.isDone() ? Part::kEnd : Part::kQuotient;
   }
+}
+
+bool Replay::endsAt(const uint8_t* number) {
+  reducer_.update({number, modulus_.size});
+  reducer_.finish(secret_.result);
+  return endsAtResult();
 }
 
 // Adding 1 to the last FF of 00 01 FF … FF tail gives 00 02 00 … 00 tail. So that 1 is added

@@ -15,8 +15,19 @@ class Replay : Uncopyable {
  public:
   enum class Part : uint8_t { kBase, kResult, kQuotient, kEnd };
 
-  explicit Replay(const SecretPrime& prime) : field_(prime.secret_.field), reducer_(prime) {}
+  explicit Replay(const SecretPrime& prime)
+      : prime_(prime), field_(prime.secret_.field), reducer_(prime) {}
   ~Replay() { wipe(&secret_, sizeof secret_); }
+
+  // While n·e_low stays within 2^47, a false witness passes with a chance below 2^-80.
+  static bool isSound(const Key& key, uint64_t lowExponent) {
+    // The product is taken in two parts, in units of 2^19, which spares a 64-bit multiplication.
+    const uint32_t unit = 1UL << 19;
+    const auto bits = static_cast<uint32_t>(key.bits());
+    const auto high = static_cast<uint32_t>(lowExponent >> 19);
+    const uint32_t low = static_cast<uint32_t>(lowExponent) % unit;
+    return lowExponent >> 38 == 0 && high * bits + (low * bits + unit - 1) / unit <= 1UL << 28;
+  }
 
   // Refuses a header with no quotients, or whose chain is too long to be sound.
   CSPROP_MUST_USE Status start(const Key& key, const Header& header);
@@ -28,13 +39,18 @@ class Replay : Uncopyable {
   // Takes bytes of that one number. Returns false if it is a base or result that is not below N.
   bool update(Bytes piece);
 
-  // At the end: tell whether the chain ends at the proof's result, or at a v1.5 encoding.
-  bool endsAtResult() const { return Field::areEqual(secret_.x, secret_.result); }
+  // At the end: tell whether the chain ends at the proof's result, at a number of L bytes, or at a
+  // v1.5 encoding.
+  bool endsAtResult() const {
+    return prime_.isDrawn() && Field::areEqual(secret_.x, secret_.result);
+  }
+  bool endsAt(const uint8_t* number);
   bool endsAtPkcs1(const Hash& hash, const uint8_t* digest);
 
  private:
   void finishNumber();
 
+  const SecretPrime& prime_;
   const Field& field_;
   Reducer reducer_;
   Bytes modulus_;

@@ -1,7 +1,7 @@
 // The checks that need no secret, and so no entropy. Each returns ok only if the key signed the
 // message of this digest.
 //
-// RAM for each: the Workspace, and 600 bytes of stack, or 1,350 with PSS.
+// RAM for each: the Workspace, and 750 bytes of stack, or 1,500 with PSS.
 #pragma once
 
 #include "scheme.h"

@@ -36,7 +36,19 @@ Status WitnessCheck::finish(Bytes digest) {
   } else if (verdict.ok() && !holds(digest.data)) {
     verdict = Status::kMismatch;
   }
+  detail::wipeStack(256);
   status_ = verdict.ok() ? Status::kMismatch : verdict;
+  return verdict;
+}
+
+Status WitnessCheck::recover(Buffer digest) {
+  if (status_.ok() && (!hasResult_ || scheme_.isPss())) {
+    status_ = Status::kNoResult;
+  }
+  const Status verdict = finish({kept_, digest.size});
+  if (verdict.ok()) {
+    memcpy(digest.data, kept_, digest.size);
+  }
   return verdict;
 }
 
@@ -90,9 +102,11 @@ bool WitnessCheck::holds(const uint8_t* digest) {
   if (!hasResult_) {
     return replay_.endsAtPkcs1(scheme_.hash(), digest);
   }
-  return replay_.endsAtResult() &&
-         (scheme_.isPss() ? scheme_.encodesByPss(key_, result_.data, digest)
-                          : memcmp(kept_, digest, scheme_.hash().size) == 0);
+  if (scheme_.isPss()) {
+    // The buffer is the caller's and may have changed, so both tests read what it holds now.
+    return replay_.endsAt(result_.data) && scheme_.encodesByPss(key_, result_.data, digest);
+  }
+  return replay_.endsAtResult() && memcmp(kept_, digest, scheme_.hash().size) == 0;
 }
 
 Status verifyWitness(const SecretPrime& prime, const Key& key, const Scheme& scheme, Bytes digest,

@@ -9,14 +9,15 @@ namespace csprop {
 // works for any exponent and keeps nothing per key. Its time does not depend on the secret prime.
 //
 //   WitnessCheck check(prime, key, Scheme::pkcs1(kSha256));
-//   while (check.remaining() > 0) { check.update(nextPiece); }
+//   while (check.remaining() > 0 && receive(piece)) { check.update(piece); }
 //   if (check.finish(digest).ok()) { ... }
 //
-// RAM: the SecretPrime, 272 bytes for this object and 350 of stack. PSS also needs L bytes for the
-// proof's result, and 1,200 of stack.
+// RAM: the SecretPrime, 280 bytes for this object and 450 of stack. PSS also needs L bytes for the
+// proof's result, and 1,300 of stack.
 class WitnessCheck {
  public:
-  // The prime and the key's bytes must outlive the check. Only PSS needs `result`.
+  // The prime and the key's bytes must outlive the check. Only PSS needs `result`, which it
+  // writes to until finish().
   WitnessCheck(const SecretPrime& prime, const Key& key, const Scheme& scheme,
                Buffer result = Buffer());
 
@@ -28,6 +29,10 @@ class WitnessCheck {
 
   // Returns ok only if the key signed the message of this digest. The check is then spent.
   CSPROP_MUST_USE Status finish(Bytes digest);
+
+  // Like finish, for a v1.5 proof with a result, where the caller does not have the digest. If it
+  // returns ok, the key has signed some message with the digest that it has written.
+  CSPROP_MUST_USE Status recover(Buffer digest);
 
  private:
   size_t readHeader(Bytes piece);

@@ -24,12 +24,20 @@ struct Scratch {
   template <size_t Bits>
   Scratch(Workspace<Bits>& space) : words(space.words), size(sizeof space / sizeof(uint32_t)) {}
 
+  // Uses aligned memory of any size, which may be too little.
+  static Scratch within(Buffer memory) {
+    return {reinterpret_cast<uint32_t*>(memory.data), memory.size / sizeof(uint32_t)};
+  }
+
   bool fits(const Key& key) const {
     return size >= detail::kWorkspaceNumbers * detail::wordsFor(key.bits());
   }
 
   uint32_t* words;
   size_t size;
+
+ private:
+  Scratch(uint32_t* start, size_t count) : words(start), size(count) {}
 };
 
 }  // namespace csprop

@@ -26,6 +26,9 @@ final class Attempt {
   /** How many bytes go before the input, which sets its alignment. */
   int shift;
 
+  /** What replaces the start of the witness's result buffer before it finishes. */
+  byte[] overwrite = new byte[0];
+
   Attempt(RsaKey key, Hash hash, byte[] message) {
     modulus = key.modulus();
     exponent = key.exponent();
@@ -42,7 +45,7 @@ final class Attempt {
     byte[] shifted = ByteBuffer.allocate(shift + input.length).position(shift).put(input).array();
     List<Object> scheme = List.of(padding, Build.HASHES.indexOf(hash), salt);
     return driver.call(
-        "verify", check, key(), scheme, workspaceBits, digest, piece, shifted, shift);
+        "verify", check, key(), scheme, workspaceBits, digest, piece, shifted, shift, overwrite);
   }
 
   String run(Driver driver, String check, byte[] input) {

@@ -48,7 +48,7 @@ class KernelsTest {
       for (int i = 0; i < 2000; i++) {
         BigInteger p = awkward(128).setBit(127).setBit(0);
         BigInteger a = below(p);
-        BigInteger b = below(p);
+        BigInteger b = i % 4 == 0 ? a.clearBit(i / 4 % 128) : below(p);
         BigInteger c = below(p);
         BigInteger d = i % 10 == 0 ? p : below(p);
         BigInteger even = awkward(158);
@@ -60,7 +60,8 @@ class KernelsTest {
                 a.add(b).mod(p),
                 a.multiply(b).multiply(inverse).mod(p),
                 a.multiply(b).add(c.multiply(d)).multiply(inverse).mod(p),
-                sum.multiply(ONE.shiftLeft(32).modInverse(p)).mod(p));
+                sum.multiply(ONE.shiftLeft(32).modInverse(p)).mod(p),
+ a.equals(b) ? ONE : ZERO);
       }
     }
   }

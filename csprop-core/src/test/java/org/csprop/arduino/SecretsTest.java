@@ -47,7 +47,10 @@ class SecretsTest {
         new ArrayList<>(List.of(new byte[0], Arrays.copyOf(good, 63), new byte[64]));
     sources.add(HexFormat.of().parseHex("ffff0000".repeat(16)));
     sources.add(Arrays.copyOf(Arrays.copyOf(good, 32), 64));
-    for (int period = 1; period <= 32; period++) {
+    byte[] counter = new byte[64];
+    IntStream.range(0, 64).forEach(i -> counter[i] = (byte) (3 * i));
+    sources.add(counter);
+    for (int period = 1; period <= 59; period++) {
       byte[] repeating = new byte[64];
       for (int i = 0; i < repeating.length; i++) {
         repeating[i] = good[i % period];
@@ -55,8 +58,10 @@ class SecretsTest {
       sources.add(repeating);
     }
     try (Driver driver = build.start()) {
+      assertThat(driver.status("seed", good)).isEqualTo(OK);
+      assertThat(driver.status("seed", good)).as("the same again").isEqualTo(NO_ENTROPY);
       for (byte[] source : sources) {
-        assertThat(driver.status("seed", good)).isEqualTo(OK);
+        assertThat(driver.status("seed", Build.entropy(2))).isEqualTo(OK);
         assertThat(driver.status("seed", source)).isEqualTo(NO_ENTROPY);
         assertThat(driver.status("draw")).isEqualTo(NO_ENTROPY);
       }
@@ -80,6 +85,27 @@ class SecretsTest {
       assertThat(primes).map(p -> p.intValue() & 7).contains(1, 3, 5, 7);
       assertThat(Build.drawPrime(thumb, 0)).isEqualTo(primes.get(0));
       assertThat(thumb.numbers("draw").get(1)).isNotEqualTo(primes.get(0));
+    }
+  }
+
+  /** (2k+1)(4k+1) fools a quarter of all bases, and (6k+1)(12k+1)(18k+1) fools Fermat's test. */
+  @Test
+  void theHardestCompositesAreFound() throws IOException {
+    try (Driver driver = Build.HOST.startWithPrime()) {
+      for (BigInteger n : List.of(product((5L << 60) + 1, 2, 4), product(550_000_000_001L, 6, 12, 18))) {
+        assertThat(n.bitLength()).isEqualTo(128);
+        assertThat(Stream.generate(() -> driver.status("is-prime", n)).limit(300)).containsOnly("composite");
+        assertThat(driver.status("is-prime", n.nextProbablePrime())).isEqualTo("prime");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aDestroyedPrimeAcceptsNothing(Build build) throws Exception {
+    try (Driver driver = build.startWithPrime()) {
+      driver.call("destroy");
+      assertThat(attempt(ORIGIN).run(driver, Attempt.WITNESS, proof(ORIGIN))).contains("no secret prime");
     }
   }
 
@@ -157,6 +183,18 @@ class SecretsTest {
       assertThat(refusal(driver, key, MESSAGE, 264)).contains("e_low");
       key.exponent = BigInteger.ONE;
       assertThat(refusal(driver, key, MESSAGE, 264)).contains("invalid");
+    }
+  }
+
+  /** Returns the product of each m·k + 1, for the first odd k that makes them all prime. */
+  private static BigInteger product(long firstK, int... multipliers) {
+    for (long k = firstK; ; k += 2) {
+      BigInteger big = BigInteger.valueOf(k);
+      List<BigInteger> factors =
+          IntStream.of(multipliers).mapToObj(m -> big.multiply(BigInteger.valueOf(m)).add(BigInteger.ONE)).toList();
+      if (factors.stream().allMatch(factor -> factor.isProbablePrime(40))) {
+        return factors.stream().reduce(BigInteger.ONE, BigInteger::multiply);
+      }
     }
   }
 

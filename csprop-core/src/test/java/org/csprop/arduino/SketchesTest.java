@@ -3,7 +3,6 @@ package org.csprop.arduino;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -70,7 +69,26 @@ class SketchesTest {
   }
 
   @Test
-  void theProofReaderSurvivesAShortFuzz() throws IOException {
+  void aLockedChipTurnsTheWitnessOn() {
+    Path elf = Native.build("thumb/FirmwareManifest.elf");
+    Run run = Run.program(dir, Native.python(), Native.SCRIPTS.resolve("m0/sketch.py"), elf, "--locked");
+    assertThat(run.ok().out().lines()).containsExactly("checking by witness", "accepted: ok", REFUSED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SecureLookup", "SecureClient"})
+  void theNetworkedExamplesFitTheBoardWithNoHeap(String sketch) {
+    Native.fetchBearSsl();
+    assertThat(
+            Run.program(dir, "arm-none-eabi-nm", Native.build("thumb/" + sketch + ".elf"))
+                .ok()
+                .out())
+        .contains("csprop_dot", "br_ecdsa_i15_vrfy_raw")
+        .doesNotContain("malloc", "_Znw", "__cxa_throw");
+  }
+
+  @Test
+  void theProofReaderSurvivesAShortFuzz() throws Exception {
     String vectors = Files.readString(Native.LIBRARY.resolve("examples/Benchmark/vectors.h"));
     String values = vectors.split("kFactoredProof512\\[] PROGMEM = \\{")[1].split("}")[0];
     ByteArrayOutputStream seed = new ByteArrayOutputStream();

@@ -27,11 +27,10 @@ public final class Driver implements AutoCloseable {
   /** Sends fields that are bytes, text, integers, magnitudes, or lists of those. */
   public List<byte[]> call(Object... fields) {
     try {
-      ByteArrayOutputStream request = new ByteArrayOutputStream();
-      write(new DataOutputStream(request), Arrays.asList(fields));
+      byte[] request = encode(fields);
       DataOutputStream out = new DataOutputStream(process.getOutputStream());
-      out.writeInt(request.size());
-      request.writeTo(out);
+      out.writeInt(request.length);
+      out.write(request);
       out.flush();
 
       DataInputStream in = new DataInputStream(process.getInputStream());
@@ -55,6 +54,12 @@ public final class Driver implements AutoCloseable {
 
   public List<BigInteger> numbers(Object... fields) {
     return call(fields).stream().map(field -> new BigInteger(1, field)).toList();
+  }
+
+  public static byte[] encode(Object... fields) throws IOException {
+    ByteArrayOutputStream message = new ByteArrayOutputStream();
+    write(new DataOutputStream(message), Arrays.asList(fields));
+    return message.toByteArray();
   }
 
   public static String text(byte[] field) {

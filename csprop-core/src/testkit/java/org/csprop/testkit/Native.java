@@ -1,7 +1,9 @@
 package org.csprop.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
 
 /** The Arduino library's builds for the host and for the emulator. */
@@ -23,10 +25,24 @@ public final class Native {
     return build("venv/ready").resolveSibling("bin/python").toString();
   }
 
-  /** Runs a fuzzer from a fixed seed, starting with the inputs in a directory. */
-  public static void fuzz(String target, Path corpus, int runs) {
-    Run run =
-        Run.program(corpus, build("host/" + target).toString(), "-seed=1", "-runs=" + runs, ".");
-    assertThat(run.ok().err()).contains("Done " + runs + " runs");
+  /** Runs a fuzzer from a fixed seed, for some runs or for {@code -Dcsprop.fuzzSeconds}. */
+  public static void fuzz(String target, Path corpus, int runs)
+      throws IOException, InterruptedException {
+    Integer seconds = Integer.getInteger("csprop.fuzzSeconds");
+    String limit = seconds == null ? "-runs=" + runs : "-max_total_time=" + seconds;
+    Process fuzzer =
+        Run.builder(
+                corpus, build("host/" + target).toString(), "-seed=1", "-timeout=30", limit, ".")
+            .redirectErrorStream(true)
+            .start();
+    String report = new String(fuzzer.getInputStream().readAllBytes(), UTF_8);
+    assertThat(fuzzer.waitFor()).as(report).isZero();
+    assertThat(report).containsPattern("Done \\d+ runs");
+  }
+
+  /** Unpacks BearSSL's source, which the Cortex-M0+ builds of the networked sketches need. */
+  public static void fetchBearSsl() {
+    Needs.program("dpkg-source");
+    Run.program(LIBRARY, SCRIPTS.resolve("debian-sources").toString(), "bearssl").ok();
   }
 }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.opentest4j.TestAbortedException;
 
 /** What tests need from outside the project. Without it they are skipped, or fail under CI. */
 public final class Needs {
@@ -18,6 +19,15 @@ public final class Needs {
       missing("the test data " + path + " (set -Dcsprop.data)");
     }
     return path.toAbsolutePath().normalize();
+  }
+
+  /** Tells whether to do a part of a test that needs a program. Under CI it is always done. */
+  public static boolean has(String name) {
+    try {
+      return program(name) != null;
+    } catch (TestAbortedException e) {
+      return false;
+    }
   }
 
   /** Returns the path of an installed program. */

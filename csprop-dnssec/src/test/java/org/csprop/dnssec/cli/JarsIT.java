@@ -9,9 +9,15 @@ import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.csprop.dnssec.device.LookupResult;
+import org.csprop.dnssec.fixture.Board;
+import org.csprop.dnssec.fixture.Cases;
+import org.csprop.dnssec.fixture.Devices;
 import org.csprop.dnssec.fixture.Dns;
+import org.csprop.dnssec.fixture.Hierarchy;
 import org.csprop.dnssec.fixture.Peer;
 import org.csprop.testkit.Bytecode;
 import org.csprop.testkit.Daemon;
@@ -78,9 +84,43 @@ class JarsIT {
               });
       assertThat(results).filteredOn(r -> !r.getAsJsonArray("answers").isEmpty()).hasSize(1373);
 
+      try (Board board = new Board(rootGateway.port())) {
+        board.anchor = new byte[0];
+        board.options = "require-proofs no-floor";
+        board.now = Instant.parse("2020-09-05T12:00:00Z");
+        board.start();
+        for (int i = 0; i < names.size(); i++) {
+          Board.Result result = board.lookUp(names.get(i));
+          assertThat(result.message()).as(names.get(i)).isEqualTo("secure");
+          assertThat(result.answers()).hasSize(results.get(i).getAsJsonArray("answers").size());
+          assertThat(result.roundTrips()).isOne();
+        }
+        assertThat(board.lookUp("www.example.com A").message()).startsWith("error");
+      }
+
       Run referral = Run.jar(dir, VALIDATOR, base, "www.example.ae");
       assertThat(referral.exit()).isEqualTo(4);
       assertThat(referral.out()).contains("referral");
+    }
+  }
+
+  @Test
+  void theBoardGivesEveryTrueVerdictThroughTheJarColdAndWarm() throws Exception {
+    try (Peer jar = serve(Hierarchy.get().unbound);
+        Board cold = new Board(jar.port()).start();
+        Board warm = new Board(jar.port()).start()) {
+      for (Cases.Case c : Cases.all()) {
+        LookupResult java = Devices.lookUp(Devices.through(jar.transport()).build(), c.question());
+        Board.Result result = cold.forget().lookUp(c.question());
+        assertThat(result.verdict())
+            .as(c.question())
+            .startsWith(c.truth())
+            .isEqualTo(Board.verdict(java));
+        assertThat(result.roundTrips()).isOne();
+        assertThat(warm.lookUp(c.question()).verdict())
+            .as(c.question())
+            .isEqualTo(result.verdict());
+      }
     }
   }
 

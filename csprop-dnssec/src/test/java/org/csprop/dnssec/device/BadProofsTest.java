@@ -1,7 +1,10 @@
 package org.csprop.dnssec.device;
 
+import org.xbill.DNS.EDNSOption;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.csprop.dnssec.fixture.Devices.lookUp;
+import static org.csprop.dnssec.fixture.Devices.onBoth;
 import static org.csprop.dnssec.fixture.Devices.through;
 import static org.csprop.dnssec.fixture.Devices.verdict;
 
@@ -16,6 +19,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.bouncycastle.util.BigIntegers;
 import org.csprop.dnssec.device.Link.ProofState;
+import org.csprop.dnssec.fixture.Board;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
 import org.csprop.dnssec.fixture.ZoneSigner;
@@ -81,6 +85,20 @@ class BadProofsTest {
 
   @ParameterizedTest(name = "{0} check, {1}")
   @MethodSource("spoilers")
+  void theBoardFallsBackToo(Check check, String what, UnaryOperator<List<Entry>> spoil)
+      throws Exception {
+    try (Board board = new Board(spoiling(spoil))) {
+      board.hasEntropy = check == Check.WITNESS;
+      Board.Result result = board.start().lookUp(WWW);
+      assertThat(result.message()).isEqualTo("secure");
+      assertThat(result.inFull()).isEqualTo(RSA_LINKS + ECDSA_LINKS);
+      board.options += " require-proofs";
+      assertThat(board.start().lookUp(WWW).message()).contains("bogus: proofs are required");
+    }
+  }
+
+  @ParameterizedTest(name = "{0} check, {1}")
+  @MethodSource("spoilers")
   void noBadProofCarriesAForgedRecord(Check check, String what, UnaryOperator<List<Entry>> spoil) {
     Transport liar =
         zones.tampering(
@@ -92,6 +110,7 @@ class BadProofsTest {
               Dns.edit(reply, record -> Lies.flipLastBit(record, Type.A));
             });
     assertThat(verdict(lookUp(device(liar, check).build(), WWW))).isEqualTo("bogus SERVFAIL []");
+    assertThat(onBoth(liar, WWW).status()).isEqualTo(Status.BOGUS);
   }
 
   @ParameterizedTest
@@ -152,7 +171,7 @@ class BadProofsTest {
       int kept = length;
       Transport liar =
           zones.tampering(reply -> setOption(reply, Arrays.copyOf(encode(entries(reply)), kept)));
-      assertThat(verdict(lookUp(through(liar).build(), WWW))).isEqualTo(truth());
+      assertThat(verdict(onBoth(liar, WWW))).isEqualTo(truth());
     }
   }
 
@@ -228,7 +247,9 @@ class BadProofsTest {
   }
 
   private static void setOption(Message reply, byte[] data) {
-    Record opt = new OPTRecord(1232, 0, 0, ExtendedFlags.DO, new GenericEDNSOption(65463, data));
+    List<EDNSOption> options = new ArrayList<>(reply.getOPT().getOptions());
+    options.replaceAll(old -> old.getCode() == 65463 ? new GenericEDNSOption(65463, data) : old);
+    Record opt = new OPTRecord(1232, 0, 0, ExtendedFlags.DO, options);
     Dns.set(reply, Section.ADDITIONAL, List.of(opt));
   }
 

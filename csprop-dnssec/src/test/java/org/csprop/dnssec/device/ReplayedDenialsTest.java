@@ -5,6 +5,7 @@ import static org.csprop.dnssec.device.Lies.bogus;
 import static org.csprop.dnssec.device.Lies.flipLastBit;
 import static org.csprop.dnssec.device.Lies.reply;
 import static org.csprop.dnssec.fixture.Devices.lookUp;
+import static org.csprop.dnssec.fixture.Devices.onBoth;
 import static org.csprop.dnssec.fixture.Devices.through;
 import static org.csprop.dnssec.fixture.Devices.verdict;
 import static org.csprop.dnssec.fixture.Dns.inSet;
@@ -54,7 +55,7 @@ class ReplayedDenialsTest {
         if (random.nextBoolean()) {
           lie = reply(hidden + " DS", Rcode.NOERROR, List.of(), evidence).andThen(lie);
         }
-        LookupResult result = lookUp(through(zones.lying(lie)).build(), c.question());
+        LookupResult result = onBoth(zones.lying(lie), c.question());
         if (result.status() == Status.INSECURE) {
           assertThat(forgeable).as("insecure from %s with %s", claim, evidence).isTrue();
           // The signed start of an insecure answer cannot be forged either.
@@ -96,9 +97,9 @@ class ReplayedDenialsTest {
       Transport forged =
           zones.lying(
               reply -> Dns.edit(reply, r -> record.sameRRset(r) ? flipLastBit(r, Type.RRSIG) : r));
-      Status status = lookUp(through(without).build(), question).status();
+      Status status = onBoth(without, question).status();
       assertThat(status).isIn(Status.BOGUS, truth);
-      assertThat(lookUp(through(forged).build(), question).status()).isEqualTo(status);
+      assertThat(onBoth(forged, question).status()).isEqualTo(status);
       needed += status == Status.BOGUS ? 1 : 0;
     }
     assertThat(needed).isPositive();
@@ -125,7 +126,7 @@ class ReplayedDenialsTest {
   void aDenialHoldsWithoutItsSoaButNotWithAForgedOne() {
     String question = "gone.example.com A";
     Transport noSoa = zones.lying(reply -> Dns.drop(reply, inSet("example.com SOA")));
-    assertThat(lookUp(through(noSoa).build(), question).status()).isEqualTo(Status.SECURE);
+    assertThat(onBoth(noSoa, question).status()).isEqualTo(Status.SECURE);
     bogus(zones.lying(reply -> Dns.edit(reply, r -> flipLastBit(r, Type.SOA))), question, "SOA");
   }
 
@@ -133,7 +134,7 @@ class ReplayedDenialsTest {
   @ValueSource(strings = {"www.unsigned.org MX", "alias.unsigned.com MX"})
   void unsignedNodataNeedsNoSoa(String question) {
     Transport noSoa = zones.lying(reply -> Dns.drop(reply, r -> r.getType() == Type.SOA));
-    assertThat(verdict(lookUp(through(noSoa).build(), question))).startsWith("insecure NOERROR");
+    assertThat(verdict(onBoth(noSoa, question))).startsWith("insecure NOERROR");
   }
 
   /** Returns NXDOMAIN, NODATA, an unsigned answer, and each wildcard above the name expanded. */

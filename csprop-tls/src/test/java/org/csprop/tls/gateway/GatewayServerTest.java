@@ -27,7 +27,7 @@ import org.csprop.rsa.Checker;
 import org.csprop.rsa.ProofRequest;
 import org.csprop.rsa.RsaKey;
 import org.csprop.testkit.Daemon;
-import org.csprop.tls.fixture.Listener;
+import org.csprop.testkit.Listener;
 import org.csprop.tls.fixture.Loopback;
 import org.csprop.tls.fixture.Pki;
 import org.csprop.tls.wire.Claim;

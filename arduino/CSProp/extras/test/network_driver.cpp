@@ -1,0 +1,177 @@
+// The test driver for what needs a network: lookups and handshakes, over sockets on loopback.
+#include <ArduinoBearSSL.h>
+#include <CSPropBearSSL.h>
+#include <CSPropClient.h>
+#include <WiFiNINA.h>
+#include <openssl/evp.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "driver.h"
+#include "fields.h"
+
+uint8_t request[1 << 16];
+uint32_t requestSize;
+uint8_t response[1 << 12];
+
+namespace {
+
+using csprop::Bytes;
+using csprop::Verification;
+
+Bytes entropy;
+uint32_t now;
+
+std::string textOf(Bytes field) { return {field.data, field.data + field.size}; }
+
+bool has(const std::string& options, const char* option) {
+  return options.find(option) != std::string::npos;
+}
+
+// BearSSL has no EdDSA.
+Verification verifyAnyCurve(uint8_t algorithm, Bytes key, Bytes message, Bytes signature) {
+  if (algorithm != 15 && algorithm != 16) {
+    return csprop::verifyEcdsaWithBearSsl(algorithm, key, message, signature);
+  }
+  const int type = algorithm == 15 ? EVP_PKEY_ED25519 : EVP_PKEY_ED448;
+  EVP_PKEY* publicKey = EVP_PKEY_new_raw_public_key(type, nullptr, key.data, key.size);
+  EVP_MD_CTX* context = EVP_MD_CTX_new();
+  const bool holds =
+      publicKey != nullptr &&
+      EVP_DigestVerifyInit(context, nullptr, nullptr, nullptr, publicKey) == 1 &&
+      EVP_DigestVerify(context, signature.data, signature.size, message.data, message.size) == 1;
+  EVP_MD_CTX_free(context);
+  EVP_PKEY_free(publicKey);
+  return holds ? Verification::kValid : Verification::kInvalid;
+}
+
+// A device, from a gateway's port, a timeout, entropy, options, a memory size, an anchor and a
+// floor.
+struct Device {
+  explicit Device(FieldReader& in)
+      : port(static_cast<uint16_t>(in.number())), link(client, {127, 0, 0, 1}, port, in.number()) {
+    entropy = in.bytes();
+    const csprop::EntropySource source = [](uint8_t* bytes, size_t size) {
+      memcpy(bytes, entropy.data, size);
+      entropy = entropy.from(size);
+      return true;
+    };
+    hasPrime =
+        generator.seed(entropy.size == 0 ? nullptr : source).ok() && prime.draw(generator).ok();
+    options = textOf(in.bytes());
+    memory.resize(in.number());
+    validator.reset(new csprop::DnsValidator(link, {memory.data(), memory.size()}));
+    validator->usePrime(prime);
+    validator->useVerifier(has(options, "curves") ? verifyAnyCurve : nullptr);
+    if (has(options, "require-proofs")) {
+      validator->requireProofs();
+    }
+    const Bytes ds = in.bytes();
+    anchorData.assign(ds.data, ds.data + ds.size);
+    anchor = {anchorData.data(), anchorData.size()};
+    if (ds.size > 0) {
+      validator->setAnchors(&anchor, 1);
+    }
+    if (has(options, "no-floor")) {
+      validator->setFloor(0);
+    }
+  }
+
+  ~Device() { client.stop(); }
+
+  WiFiClient client;
+  uint16_t port;
+  csprop::ClientLink link;
+  csprop::Random generator;
+  csprop::SecretPrime prime;
+  bool hasPrime;
+  std::string options;
+  std::vector<uint8_t> memory;
+  std::vector<uint8_t> anchorData;
+  Bytes anchor;
+  std::unique_ptr<csprop::DnsValidator> validator;
+};
+
+void addNumbers(FieldWriter& out, std::initializer_list<uint32_t> numbers) {
+  for (const uint32_t number : numbers) {
+    csprop::detail::store32(out.add(4).data, number);
+  }
+}
+
+// Takes a name, a type and the time.
+void lookUp(Device& device, FieldReader& in, FieldWriter& out) {
+  const std::string name = textOf(in.bytes());
+  const auto type = static_cast<uint16_t>(in.number());
+  const csprop::DnsResult result = device.validator->lookup(name.c_str(), type, in.number());
+  out.add(result.message());
+  addNumbers(out, {static_cast<uint32_t>(result.verdict()), result.isNameError() ? 1U : 0U,
+                   result.ttl(), result.byProof(), result.inFull(), result.roundTrips()});
+  for (size_t i = 0; i < result.answerCount(); i++) {
+    memcpy(out.add(result.answer(i).size).data, result.answer(i).data, result.answer(i).size);
+  }
+}
+
+uint8_t* writable(Bytes field) { return const_cast<uint8_t*>(field.data); }
+
+// Takes a port, a host, the time, the root's name and key, and perhaps a client's certificate and
+// key.
+void shakeHands(Device& device, FieldReader& in, FieldWriter& out) {
+  const auto port = static_cast<uint16_t>(in.number());
+  const std::string host = textOf(in.bytes());
+  now = in.number();
+  const Bytes root[] = {in.bytes(), in.bytes(), in.bytes()};
+  br_x509_trust_anchor anchor = {
+      {writable(root[0]), root[0].size}, BR_X509_TA_CA, {BR_KEYTYPE_RSA, {}}};
+  anchor.pkey.key.rsa = {writable(root[1]), root[1].size, writable(root[2]), root[2].size};
+  const Bytes own[] = {in.bytes(), in.bytes()};
+  const br_x509_certificate certificate = {writable(own[0]), own[0].size};
+  const br_ec_private_key key = {BR_EC_secp256r1, writable(own[1]), own[1].size};
+
+  csprop::Workspace<2048> workspace;
+  csprop::TlsProfile profile(device.link, device.prime, device.generator);
+  if (has(device.options, "rsa-key-exchange")) {
+    profile.useRsaKeyExchange(workspace);
+  }
+  if (has(device.options, "require-proofs")) {
+    profile.requireProofs();
+  }
+  WiFiClient plain;
+  BearSSLClient client(plain, &anchor, 1);
+  ArduinoBearSSL.onGetTime([]() -> unsigned long { return now; });
+  client.setProfile(csprop::TlsProfile::apply);
+  client.setDecodedKey(&certificate, key.xlen == 0 ? nullptr : &key);
+  std::string reply;
+  if (client.connect(host.empty() ? nullptr : host.c_str(), port) == 1) {
+    client.print("GET / HTTP/1.0\r\n\r\n");
+    for (int next = 0; reply.size() < 12 && (next = client.read()) >= 0;) {
+      reply += static_cast<char>(next);
+    }
+  }
+  client.stop();
+  out.add(reply.c_str());
+  const csprop::TlsProfile::Report report = profile.report();
+  addNumbers(out, {static_cast<uint32_t>(client.errorCode()), report.byWitness, report.inFull,
+                   report.isPremasterPropagated ? 1U : 0U, profile.gatewayRoundTrips()});
+}
+
+}  // namespace
+
+int serve() {
+  static std::unique_ptr<Device> device;
+  FieldReader in({request, requestSize});
+  FieldWriter out(response);
+  const Bytes operation = in.bytes();
+  if (operation == "start") {
+    device.reset(new Device(in));
+    addNumbers(out, {device->hasPrime ? 1U : 0U, csprop::buildTime()});
+  } else if (operation == "forget") {
+    device->validator->setAnchors(&device->anchor, 1);
+  } else if (operation == "lookup") {
+    lookUp(*device, in, out);
+  } else {
+    shakeHands(*device, in, out);
+  }
+  return static_cast<int>(out.size());
+}

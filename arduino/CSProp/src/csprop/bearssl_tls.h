@@ -1,0 +1,195 @@
+#pragma once
+
+#include <string.h>
+
+#include "clock.h"
+#include "tls_gateway.h"
+
+namespace csprop {
+
+// A BearSSL client profile for TLS 1.2, whose RSA operations go through a gateway:
+//
+//   TlsProfile profile(link, prime, random);
+//   client.setProfile(TlsProfile::apply);
+//
+// BearSSL's hooks carry no context, so one profile exists and one handshake runs at a time. If the
+// gateway is down, slow or sends a bad proof, BearSSL does the work itself.
+//
+// RAM: 104 bytes, and the stack that BearSSL's own RSA takes.
+class TlsProfile : detail::Uncopyable {
+ public:
+  // How the last handshake was checked. ECDSA is BearSSL's alone, and is not counted.
+  struct Report {
+    uint8_t byWitness;
+    uint8_t inFull;
+    bool isPremasterPropagated;
+  };
+
+  // Unless `random` is seeded and the prime is drawn, every connection fails before it sends.
+  TlsProfile(Link& gateway, const SecretPrime& prime, Random& random)
+      : gateway_(gateway, prime), prime_(prime), random_(random) {
+    current() = this;
+  }
+
+  ~TlsProfile() { current() = current() == this ? nullptr : current(); }
+
+  // Offers only RSA key exchange, which is by far the cheapest and has no forward secrecy. The
+  // premaster is propagated if the workspace fits the origin's key and the client has no
+  // certificate.
+  void useRsaKeyExchange(Scratch scratch) {
+    usesRsaKeyExchange_ = true;
+    scratch_ = scratch;
+  }
+
+  // Fails a handshake whose RSA signature has no good proof.
+  void requireProofs() { requiresProofs_ = true; }
+
+  // Sets the earliest time that the clock may show; the default is buildTime().
+  void setFloor(uint32_t secondsSince1970) { floor_ = secondsSince1970; }
+
+  Report report() const { return report_; }
+  uint8_t gatewayRoundTrips() const { return gateway_.roundTrips(); }
+
+  // Takes the place of br_ssl_client_init_full. The caller must set the time, and connect by name.
+  static void apply(br_ssl_client_context* client, br_x509_minimal_context* chain,
+                    const br_x509_trust_anchor* anchors, size_t anchorCount) {
+    br_ssl_client_init_full(client, chain, anchors, anchorCount);
+    TlsProfile* self = current();
+    uint8_t seed[32];
+    if (self == nullptr || !self->prime_.isDrawn() || !self->random_.fill(seed).ok()) {
+      // With no hash, BearSSL's generator cannot start, whatever is injected later.
+      br_ssl_client_zero(client);
+      return;
+    }
+    self->install(client, chain);
+    br_ssl_engine_inject_entropy(&client->eng, seed, sizeof seed);
+    detail::wipe(seed, sizeof seed);
+  }
+
+ private:
+  static TlsProfile*& current() {
+    static TlsProfile* profile = nullptr;
+    return profile;
+  }
+
+  void install(br_ssl_client_context* client, br_x509_minimal_context* chain) {
+    static const uint16_t kEphemeral[] = {BR_TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256,
+                                          BR_TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256,
+                                          BR_TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384,
+                                          BR_TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256,
+                                          BR_TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256,
+                                          BR_TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384};
+    static const uint16_t kRsa[] = {BR_TLS_RSA_WITH_AES_128_GCM_SHA256,
+                                    BR_TLS_RSA_WITH_AES_256_GCM_SHA384};
+    br_ssl_engine_context* engine = &client->eng;
+    br_ssl_engine_set_versions(engine, BR_TLS12, BR_TLS12);
+    br_ssl_engine_set_suites(engine, usesRsaKeyExchange_ ? kRsa : kEphemeral,
+                             (usesRsaKeyExchange_ ? sizeof kRsa : sizeof kEphemeral) / 2);
+    br_ssl_engine_add_flags(engine, BR_OPT_NO_RENEGOTIATION);
+    // Each hash that is left runs over the whole transcript and every certificate.
+    const int unused[] = {br_md5_ID, br_sha1_ID, br_sha224_ID};
+    for (const int hash : unused) {
+      br_ssl_engine_set_hash(engine, hash, nullptr);
+      br_x509_minimal_set_hash(chain, hash, nullptr);
+    }
+    br_ssl_engine_set_hash(engine, br_sha512_ID, nullptr);  // Certificates may still use it.
+    sha256Class_ = br_sha256_vtable;
+    sha256Class_.update = updateSha256;
+    br_ssl_engine_set_hash(engine, br_sha256_ID, &sha256Class_);
+    br_x509_minimal_set_hash(chain, br_sha256_ID, &sha256Class_);
+    br_ssl_engine_set_rsavrfy(engine, verify);
+    br_x509_minimal_set_rsa(chain, verify);
+    br_ssl_client_set_rsapub(client, encrypt);
+    chainClass_ = br_x509_minimal_vtable;
+    chainClass_.end_chain = endChain;
+    chain->vtable = &chainClass_;
+
+    client_ = client;
+    report_ = Report();
+    gateway_.beginHandshake();
+  }
+
+  // Whole blocks go to this library's kernel, which is faster on a Cortex-M0+.
+  static void updateSha256(const br_hash_class** context, const void* data, size_t size) {
+    auto* hash = reinterpret_cast<br_sha256_context*>(context);
+    const auto* bytes = static_cast<const uint8_t*>(data);
+    for (; hash->count % 64 == 0 && size >= 64; bytes += 64, size -= 64) {
+      kSha256.compress(hash->val, bytes);
+      hash->count += 64;
+    }
+    br_sha256_update(hash, bytes, size);
+  }
+
+  // On its own, BearSSL skips the name check if it is given no name.
+  static unsigned endChain(const br_x509_class** context) {
+    const auto* chain = reinterpret_cast<const br_x509_minimal_context*>(context);
+    const uint32_t daysAt1970 = 719528;
+    if (chain->days < daysAt1970 + current()->floor_ / 86400) {
+      return BR_ERR_X509_TIME_UNKNOWN;
+    }
+    return chain->server_name == nullptr ? BR_ERR_X509_BAD_SERVER_NAME
+                                         : br_x509_minimal_vtable.end_chain(context);
+  }
+
+  static Key keyOf(const br_rsa_public_key* key) {
+    return {{key->n, key->nlen}, {key->e, key->elen}};
+  }
+
+  // BearSSL gives an OID as its length and its bytes, which is how a DigestInfo holds it.
+  static const Hash* hashOf(const unsigned char* oid, size_t size) {
+    const Hash* const hashes[] = {&kSha256, &kSha384, &kSha512};
+    for (const Hash* hash : hashes) {
+      const uint8_t* known = hash->pkcs1Prefix.data + 6;
+      if (oid != nullptr && size == hash->size && oid[0] == known[0] &&
+          memcmp(oid + 1, known + 1, known[0]) == 0) {
+        return hash;
+      }
+    }
+    return nullptr;
+  }
+
+  static uint32_t verify(const unsigned char* signature, size_t size, const unsigned char* oid,
+                         size_t digestSize, const br_rsa_public_key* key, unsigned char* digest) {
+    TlsProfile& self = *current();
+    const Hash* hash = hashOf(oid, digestSize);
+    if (hash == nullptr) {
+      return 0;
+    }
+    if (self.gateway_.recoverDigest({digest, digestSize}, keyOf(key), *hash, {signature, size})) {
+      self.report_.byWitness++;
+      return 1;
+    }
+    if (self.requiresProofs_) {
+      return 0;
+    }
+    self.report_.inFull++;
+    return br_rsa_i15_pkcs1_vrfy(signature, size, oid, digestSize, key, digest);
+  }
+
+  static uint32_t encrypt(unsigned char* block, size_t size, const br_rsa_public_key* key) {
+    TlsProfile& self = *current();
+    const Key origin = keyOf(key);
+    // A gateway that chose the premaster could reuse the device's CertificateVerify, and act as it.
+    if (self.client_->client_auth_vtable != nullptr || !origin.check().ok() ||
+        size != origin.length() || !self.scratch_.fits(origin)) {
+      return br_rsa_i15_public(block, size, key);
+    }
+    self.report_.isPremasterPropagated =
+        self.gateway_.encryptPremaster(block, origin, self.scratch_);
+    return 1;
+  }
+
+  TlsGateway gateway_;
+  const SecretPrime& prime_;
+  Random& random_;
+  Scratch scratch_ = Scratch::within(Buffer());
+  br_x509_class chainClass_ = {};
+  br_hash_class sha256Class_ = {};
+  const br_ssl_client_context* client_ = nullptr;
+  uint32_t floor_ = buildTime();
+  Report report_ = {};
+  bool usesRsaKeyExchange_ = false;
+  bool requiresProofs_ = false;
+};
+
+}  // namespace csprop

@@ -1,0 +1,70 @@
+#include "context.h"
+
+// Under AddressSanitizer the spare memory is fenced off, so that overruns within it are seen.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#endif
+#endif
+#ifndef ASAN_POISON_MEMORY_REGION
+#define ASAN_POISON_MEMORY_REGION(start, size) static_cast<void>(0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) static_cast<void>(0)
+#endif
+
+namespace csprop {
+namespace dns {
+namespace {
+
+// In the order of Work. A hash block is 64 bytes, and a step is one pass over the records.
+const uint16_t kLimits[] = {128, 32, 16, 4096, 4096};
+
+size_t misalignment(const uint8_t* pointer) {
+  return reinterpret_cast<uintptr_t>(pointer) % alignof(void*);
+}
+
+}  // namespace
+
+bool Context::fail(DnsFault fault) {
+  fault_ = hasFailed() ? fault_ : fault;
+  return false;
+}
+
+bool Context::spend(Work work, size_t amount) {
+  const auto kind = static_cast<size_t>(work);
+  if (amount > static_cast<size_t>(kLimits[kind] - spent_[kind])) {
+    return fail(DnsFault::kTooMuchWork);
+  }
+  spent_[kind] = static_cast<uint16_t>(spent_[kind] + amount);
+  return !hasFailed();
+}
+
+uint8_t* Context::takeFront(size_t size) {
+  if (size > gap()) {
+    fail(DnsFault::kNoRoom);
+    return nullptr;
+  }
+  ASAN_POISON_MEMORY_REGION(front_, gap());
+  ASAN_UNPOISON_MEMORY_REGION(front_, size);
+  front_ += size;
+  return front_ - size;
+}
+
+uint8_t* Context::takeBack(size_t size) {
+  if (size + alignof(void*) > gap()) {
+    fail(DnsFault::kNoRoom);
+    return nullptr;
+  }
+  back_ -= size;
+  back_ -= misalignment(back_);
+  ASAN_UNPOISON_MEMORY_REGION(back_, size);
+  return back_;
+}
+
+Buffer Context::spare() const {
+  const size_t skipped = alignof(void*) - misalignment(front_);
+  ASAN_UNPOISON_MEMORY_REGION(front_, gap());
+  return gap() > skipped ? Buffer(front_ + skipped, gap() - skipped) : Buffer();
+}
+
+}  // namespace dns
+}  // namespace csprop

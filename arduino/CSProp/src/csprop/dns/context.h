@@ -1,0 +1,67 @@
+#pragma once
+
+#include "../prime.h"
+#include "result.h"
+
+namespace csprop {
+
+enum class Verification : uint8_t { kValid, kInvalid, kUnsupported };
+
+// Verifies a signature that has no proof. The algorithm is DNSSEC's number for it, and the key is
+// the public key field of a DNSKEY record. RSA that it does not support is done by this library.
+using DnsVerifier = Verification (*)(uint8_t algorithm, Bytes key, Bytes message, Bytes signature);
+
+namespace dns {
+
+// What a validator is told once.
+struct Settings {
+  const SecretPrime* prime;
+  DnsVerifier verifier;
+  const Bytes* anchors;
+  size_t anchorCount;
+  bool requiresProofs;
+};
+
+// What a reply may cost, and so a bound on the time that a hostile one can take.
+enum class Work : uint8_t { kRecord, kProof, kFullCheck, kHashBlock, kStep, kKinds };
+
+// What all parts of one lookup share: its memory, its budget and its first failure. After a failure
+// they may go on for a while, but the result is that failure whatever they find.
+class Context {
+ public:
+  Context(const Settings& given, Buffer memory, uint32_t time)
+      : settings(given), now(time), front_(memory.data), back_(memory.data + memory.size) {}
+
+  // Always returns false, for the caller to return.
+  bool fail(DnsFault fault);
+
+  DnsFault fault() const { return fault_; }
+  bool hasFailed() const { return fault_ != DnsFault::kNone; }
+
+  // Returns false once the budget is spent, or anything has failed.
+  bool spend(Work work, size_t amount = 1);
+
+  // The reply grows from the front of the memory, and all else from the back. Each gives null if
+  // there is no room.
+  uint8_t* takeFront(size_t size);
+  uint8_t* takeBack(size_t size);
+
+  // What lies between, aligned, for use until the next take.
+  Buffer spare() const;
+
+  const Settings& settings;
+  const uint32_t now;
+  uint8_t byProof = 0;
+  uint8_t inFull = 0;
+
+ private:
+  size_t gap() const { return static_cast<size_t>(back_ - front_); }
+
+  uint8_t* front_;
+  uint8_t* back_;
+  DnsFault fault_ = DnsFault::kNone;
+  uint16_t spent_[static_cast<size_t>(Work::kKinds)] = {};
+};
+
+}  // namespace dns
+}  // namespace csprop

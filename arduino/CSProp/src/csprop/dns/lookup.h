@@ -1,0 +1,51 @@
+#pragma once
+
+#include "reply.h"
+#include "walker.h"
+
+namespace csprop {
+namespace dns {
+
+// Returns the name whose zone holds an answer: for DS, the parent's.
+inline Name homeOf(Name name, uint16_t type) {
+  return type == kDs && name.labels() > 0 ? name.suffix(name.labels() - 1) : name;
+}
+
+// Judges one reply. It follows the aliases from the question and rules on every step, even after an
+// insecure one. The rest of the reply is ignored.
+//
+// Only zones at or above a name may speak for it. Otherwise a gateway could name some unsigned zone
+// as the signer of a forgery, and have it pass as insecure.
+class Lookup {
+ public:
+  Lookup(Context& context, const Reply& reply, Walker& walker)
+      : context_(context), reply_(reply), records_(reply.records()), walker_(walker) {}
+
+  // Fills in the answer, unless the lookup fails.
+  void run(const Question& question, DnsResult& result);
+
+ private:
+  bool resolve(Name name, uint16_t type);
+  const Record* findAnswer(Name name, uint16_t type) const;
+  const Record* findDname(Name name) const;
+  bool followDname(const Record& dname, Name& name);
+  bool followAlias(const Record& alias);
+  bool accept(const Record& member);
+  bool judgePresent(const Record& member, Zone& zone);
+  bool judgeExpansion(const Record& member, const Zone& zone, size_t labels);
+  bool judgeAbsent(Name name, uint16_t type);
+  bool denies(const Zone& zone, Name name, uint16_t type);
+  bool claimsDenial(Name signer) const;
+  bool hasSoaAbove(Name name) const;
+
+  Context& context_;
+  const Reply& reply_;
+  const Records records_;
+  Walker& walker_;
+  bool isSigned_ = true;
+  bool isNameError_ = false;
+  uint32_t ttl_ = 604800;  // RFC 8767's cap, since nothing vouches for an unsigned TTL.
+};
+
+}  // namespace dns
+}  // namespace csprop

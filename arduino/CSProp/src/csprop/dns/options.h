@@ -1,0 +1,18 @@
+// The EDNS options: CHAIN (RFC 7901), and CSProp's proofs.
+#pragma once
+
+#include "reply.h"
+
+namespace csprop {
+namespace dns {
+
+// Sends a query for the chain below a trust point, with proofs.
+bool sendQuery(Context& context, Link& link, const Question& question, Name trustPoint);
+
+// Reads the rest of a reply. Each proof is checked as it passes, under the key that its RRSIG
+// names, and is not kept. One that holds is noted in the RRSIG; whether that key is to be trusted
+// is decided later. `known` is a zone whose keys need no proof, or null.
+bool readOptions(Context& context, Input& input, const Reply& reply, const Name* known);
+
+}  // namespace dns
+}  // namespace csprop

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "../bytes.h"
+
+namespace csprop {
+
+constexpr uint16_t kTypeA = 1;
+constexpr uint16_t kTypeTxt = 16;
+constexpr uint16_t kTypeAaaa = 28;
+
+enum class DnsVerdict : uint8_t {
+  kSecure,    // Signed from the root down. A proven absence counts.
+  kInsecure,  // Provably unsigned, so anyone could have forged it.
+  kBogus,     // It should be signed, and the signatures do not hold.
+  kError,     // No answer, or no way to judge it.
+};
+
+// Why a lookup is bogus or an error.
+enum class DnsFault : uint8_t {
+  kNone,
+  // Bogus.
+  kBadSignature,
+  kOutsideValidity,
+  kUnproven,
+  kBrokenChain,
+  kNoDenial,
+  kInconsistent,
+  kTooManyIterations,
+  // Errors.
+  kBadQuestion,
+  kBadClock,
+  kNoReply,
+  kGatewayFailed,
+  kNoChain,
+  kIncomplete,
+  kMalformed,
+  kNoRoom,
+  kTooMuchWork,
+  kUnsupported,
+};
+
+namespace dns {
+struct Record;
+class Lookup;
+}  // namespace dns
+
+// The outcome of a lookup. Its answers lie in the validator's memory, until the next lookup.
+class DnsResult {
+ public:
+  DnsVerdict verdict() const;
+  DnsFault fault() const { return fault_; }
+
+  // The verdict, and its cause if it is bogus or an error.
+  const char* message() const;
+
+  // The records at the end of any aliases. There are none unless it is secure or insecure.
+  size_t answerCount() const;
+
+  // A record's data, with names uncompressed: four bytes for kTypeA. Empty past the last.
+  Bytes answer(size_t index) const;
+
+  // With no answers, tells NXDOMAIN from a name that has none of this type.
+  bool isNameError() const { return isNameError_; }
+
+  // How long the answers may be kept, in seconds.
+  uint32_t ttl() const { return ttl_; }
+
+  // How many signatures held by proof, and how many were verified in full.
+  uint8_t byProof() const { return byProof_; }
+  uint8_t inFull() const { return inFull_; }
+
+  uint8_t roundTrips() const { return roundTrips_; }
+
+ private:
+  friend class dns::Lookup;
+  friend class DnsValidator;
+
+  const dns::Record* records_ = nullptr;
+  uint32_t ttl_ = 0;
+  DnsFault fault_ = DnsFault::kNoReply;
+  bool isSigned_ = false;
+  bool isNameError_ = false;
+  uint8_t byProof_ = 0;
+  uint8_t inFull_ = 0;
+  uint8_t roundTrips_ = 0;
+};
+
+}  // namespace csprop

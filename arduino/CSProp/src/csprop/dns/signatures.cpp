@@ -1,0 +1,159 @@
+#include "signatures.h"
+
+#include "../verify.h"
+
+namespace csprop {
+namespace dns {
+namespace {
+
+// RRSIG times are 32-bit serial numbers (RFC 4034 section 3.1.5).
+constexpr uint32_t kHalfRange = 0x80000000;
+
+class SetVerifier {
+ public:
+  SetVerifier(Context& context, const RecordSet& set, const Zone& zone, Keys keys)
+      : context_(context),
+        set_(set),
+        zoneKeys_(set.records(), *zone.keys, zone.name),
+        keys_(keys) {}
+
+  // Returns an RRSIG that holds, or fails the lookup. Those with a proof are tried first.
+  const Record* find() {
+    for (int pass = 0; pass < 2; pass++) {
+      for (Record& rrsig : set_.records()) {
+        if (set_.isCoveredBy(rrsig) && context_.spend(Work::kStep) && isInOrder({rrsig.data}) &&
+            (pass == 0 ? rrsig.signedBy != nullptr && mayUse(*rrsig.signedBy, {rrsig.data})
+                       : holdsInFull(rrsig))) {
+          return &rrsig;
+        }
+      }
+    }
+    context_.fail(fault_);
+    return nullptr;
+  }
+
+ private:
+  bool isInOrder(Rrsig rrsig) {
+    const Name owner = set_.owner();
+    // An RRSIG does not count a leading asterisk.
+    if (!owner.isUnder(set_.signer()) || rrsig.labels() < set_.signer().labels() ||
+        rrsig.labels() + (owner.isWildcard() ? 1 : 0) > owner.labels()) {
+      return false;
+    }
+    if (context_.now - rrsig.inception() >= kHalfRange ||
+        rrsig.expiry() - context_.now >= kHalfRange) {
+      return note(DnsFault::kOutsideValidity);
+    }
+    return true;
+  }
+
+  bool mayUse(const Record& key, Rrsig rrsig) const {
+    return key.number == rrsig.keyTag() && zoneKeys_.holds(key) && Dnskey{key.data}.maySign() &&
+           Dnskey{key.data}.algorithm() == rrsig.algorithm() &&
+           (keys_ == Keys::kAll || key.isEntryKey);
+  }
+
+  bool holdsInFull(Record& rrsig) {
+    const Rrsig fields = {rrsig.data};
+    for (const Record& key : set_.records()) {
+      if (!mayUse(key, fields)) {
+        continue;
+      }
+      if (context_.settings.requiresProofs && rsaHash(fields.algorithm()) != nullptr) {
+        return note(DnsFault::kUnproven);
+      }
+      const Verification outcome = check(fields, {key.data});
+      if (outcome == Verification::kValid) {
+        rrsig.signedBy = &key;
+        context_.inFull++;
+        return true;
+      }
+      if (outcome == Verification::kUnsupported) {
+        note(DnsFault::kUnsupported);
+      }
+    }
+    return false;
+  }
+
+  Verification check(Rrsig rrsig, Dnskey key) {
+    if (!context_.spend(Work::kFullCheck)) {
+      return Verification::kInvalid;
+    }
+    Verification outcome = Verification::kUnsupported;
+    if (context_.settings.verifier != nullptr) {
+      Bytes message;
+      outcome = set_.copy(context_, rrsig, message)
+                    ? context_.settings.verifier(key.algorithm(), key.publicKey(), message,
+                                                 rrsig.signature())
+                    : Verification::kInvalid;
+    }
+    const Hash* hash = rsaHash(key.algorithm());
+    return outcome == Verification::kUnsupported && hash != nullptr
+               ? checkRsa(rrsig, key.rsa(), *hash)
+               : outcome;
+  }
+
+  __attribute__((noinline)) Verification checkRsa(Rrsig rrsig, const Key& key, const Hash& hash) {
+    if (key.length() > Key::kMaxBits / 8) {
+      return Verification::kUnsupported;
+    }
+    Hasher hasher(hash);
+    uint8_t digest[Hash::kMaxSize];
+    if (!set_.hash(context_, rrsig, hasher)) {
+      return Verification::kInvalid;
+    }
+    const Status status = verifySignature(key, Scheme::pkcs1(hash), hasher.finish(digest),
+                                          rrsig.signature(), Scratch::within(context_.spare()));
+    if (status.code() == Status::kNoRoom) {
+      context_.fail(DnsFault::kNoRoom);
+    }
+    return status.ok() ? Verification::kValid : Verification::kInvalid;
+  }
+
+  // Keeps the most telling reason, in case no other RRSIG holds.
+  bool note(DnsFault fault) {
+    fault_ = fault > fault_ ? fault : fault_;
+    return false;
+  }
+
+  Context& context_;
+  const RecordSet& set_;
+  const RecordSet zoneKeys_;
+  const Keys keys_;
+  DnsFault fault_ = DnsFault::kBadSignature;
+};
+
+}  // namespace
+
+bool verify(Context& context, Records records, const Record& member, const Zone& zone, Keys keys,
+            Signed& out) {
+  const RecordSet set(records, member, zone.name);
+  if (!zone.isSecure() || !set.holds(member)) {
+    return context.fail(DnsFault::kBadSignature);
+  }
+  const Record* found = SetVerifier(context, set, zone, keys).find();
+  if (found == nullptr) {
+    return false;
+  }
+  const Rrsig rrsig = {found->data};
+  out.ttl = shorter(shorter(found->ttl, rrsig.originalTtl()), rrsig.expiry() - context.now);
+  for (const Record& record : records) {
+    out.ttl = set.holds(record) ? shorter(out.ttl, record.ttl) : out.ttl;
+  }
+  out.labels = rrsig.labels();
+  out.isExpanded = out.labels + (member.owner.isWildcard() ? 1 : 0) < member.owner.labels();
+  return true;
+}
+
+bool verifyExact(Context& context, Records records, const Record& member, const Zone& zone,
+                 uint32_t& ttl, Keys keys) {
+  Signed found = {};
+  if (!verify(context, records, member, zone, keys, found)) {
+    return false;
+  }
+  ttl = shorter(ttl, found.ttl);
+  return !found.isExpanded || context.fail(DnsFault::kBadSignature);
+}
+
+}  // namespace dns
+}  // namespace csprop

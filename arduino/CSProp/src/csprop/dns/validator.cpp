@@ -1,0 +1,85 @@
+#include "validator.h"
+
+#include "lookup.h"
+#include "options.h"
+
+namespace csprop {
+namespace {
+
+// IANA's root anchors: KSK-2017 and KSK-2024.
+const uint8_t kRoot20326[] = {0x4f, 0x66, 0x08, 0x02, 0xe0, 0x6d, 0x44, 0xb8, 0x0b,
+                              0x8f, 0x1d, 0x39, 0xa9, 0x5c, 0x0b, 0x0d, 0x7c, 0x65,
+                              0xd0, 0x84, 0x58, 0xe8, 0x80, 0x40, 0x9b, 0xbc, 0x68,
+                              0x34, 0x57, 0x10, 0x42, 0x37, 0xc7, 0xf8, 0xec, 0x8d};
+const uint8_t kRoot38696[] = {0x97, 0x28, 0x08, 0x02, 0x68, 0x3d, 0x2d, 0x0a, 0xcb,
+                              0x8c, 0x9b, 0x71, 0x2a, 0x19, 0x48, 0xb2, 0x7f, 0x74,
+                              0x12, 0x19, 0x29, 0x8d, 0x0a, 0x45, 0x0d, 0x61, 0x2c,
+                              0x48, 0x3a, 0xf4, 0x44, 0xa4, 0xc0, 0xfb, 0x2b, 0x16};
+const Bytes kRootAnchors[] = {Bytes(kRoot20326), Bytes(kRoot38696)};
+
+// Nothing signs an RRSIG, nor a meta type like ANY.
+bool canBeValidated(uint16_t type) {
+  return type != 0 && type != dns::kOpt && type != dns::kRrsig && (type < 128 || type > 255);
+}
+
+// Tells whether a fault may come of a known zone: its keys changed, or an alias led out of it.
+bool mayBeStale(const DnsResult& result) { return result.fault() == DnsFault::kBrokenChain; }
+
+}  // namespace
+
+DnsValidator::DnsValidator(Link& gateway, Buffer memory)
+    : link_(gateway), memory_(memory), settings_{nullptr, nullptr, kRootAnchors, 2, false} {}
+
+void DnsValidator::setAnchors(const Bytes* anchors, size_t count) {
+  settings_.anchors = anchors;
+  settings_.anchorCount = count;
+  for (size_t i = 0; i < count; i++) {
+    settings_.anchorCount = anchors[i].size > dns::Ds::kFixedSize ? settings_.anchorCount : 0;
+  }
+  cache_.clear();
+}
+
+DnsResult DnsValidator::lookup(const char* name, uint16_t type, uint32_t now) {
+  DnsResult result;
+  uint8_t wire[dns::kMaxName];
+  if (!dns::Name::parse(wire, name) || !canBeValidated(type)) {
+    result.fault_ = DnsFault::kBadQuestion;
+    return result;
+  }
+  if (now < floor_) {
+    result.fault_ = DnsFault::kBadClock;
+    return result;
+  }
+  const dns::Name asked(wire);
+  const dns::KnownZone* start = cache_.find(dns::homeOf(asked, type), now);
+  ask({asked, type, ++queries_}, start, now, result);
+  if (start != nullptr && mayBeStale(result)) {
+    ask({asked, type, ++queries_}, nullptr, now, result);
+  }
+  return result;
+}
+
+void DnsValidator::ask(const dns::Question& question, const dns::KnownZone* start, uint32_t now,
+                       DnsResult& result) {
+  dns::Context context(settings_, memory_, now);
+  dns::Input input(context, link_);
+  dns::Reply reply(context, input);
+  const dns::Name trustPoint = start == nullptr ? dns::Name() : start->name();
+  if (sendQuery(context, link_, question, trustPoint) && reply.read(question) &&
+      readOptions(context, input, reply, start == nullptr ? nullptr : &trustPoint)) {
+    dns::Walker walker(context, reply.records(), start);
+    dns::Lookup(context, reply, walker).run(question, result);
+    result.fault_ = context.fault();
+    if (!context.hasFailed()) {
+      walker.save(cache_);
+    }
+  } else {
+    link_.abort();
+    result.fault_ = context.hasFailed() ? context.fault() : DnsFault::kMalformed;
+  }
+  result.byProof_ = context.byProof;
+  result.inFull_ = context.inFull;
+  result.roundTrips_++;
+}
+
+}  // namespace csprop

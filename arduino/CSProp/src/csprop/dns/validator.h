@@ -1,0 +1,56 @@
+#pragma once
+
+#include "../clock.h"
+#include "../link.h"
+#include "context.h"
+#include "key_cache.h"
+
+namespace csprop {
+namespace dns {
+struct Question;
+}  // namespace dns
+
+// A DNSSEC validator that asks `csprop-resolver.jar serve`, and trusts nothing that it says. A
+// lookup is one CHAIN query: the records are buffered, and the proofs are checked as they pass.
+//
+// RAM: 392 bytes, the memory that it is given, the SecretPrime, and 1,900 bytes of stack or what
+// the verifier needs.
+class DnsValidator {
+ public:
+  // `memory` holds a reply's records, and any RSA that is done with no proof. An answer three
+  // RSA-2048 zones deep takes 4.3 KB, and its denial by NSEC3 up to 6 KB. With no proof, RSA-2048
+  // takes 2.3 KB more.
+  DnsValidator(Link& gateway, Buffer memory);
+
+  // Turns on the witness check. With no prime drawn it is the paper's check, where e allows one.
+  void usePrime(const SecretPrime& prime) { settings_.prime = &prime; }
+
+  // Takes the signatures that are not RSA. With none, a chain that has one is an error.
+  void useVerifier(DnsVerifier verifier) { settings_.verifier = verifier; }
+
+  // Calls an RSA signature with no good proof bogus, and does not verify it in full.
+  void requireProofs() { settings_.requiresProofs = true; }
+
+  // Replaces the built-in root anchors, 20326 and 38696, by the data of DS records for the root.
+  // They are not copied. If one is too short to be a DS, none is trusted.
+  void setAnchors(const Bytes* anchors, size_t count);
+
+  // Sets the earliest time that a lookup takes; the default is buildTime().
+  void setFloor(uint32_t secondsSince1970) { floor_ = secondsSince1970; }
+
+  // Looks up a name like "www.example.com". `now` is in seconds since 1970.
+  DnsResult lookup(const char* name, uint16_t type, uint32_t now);
+
+ private:
+  void ask(const dns::Question& question, const dns::KnownZone* start, uint32_t now,
+           DnsResult& result);
+
+  Link& link_;
+  Buffer memory_;
+  dns::Settings settings_;
+  dns::KeyCache cache_;
+  uint32_t floor_ = buildTime();
+  uint16_t queries_ = 0;
+};
+
+}  // namespace csprop

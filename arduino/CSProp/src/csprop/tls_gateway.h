@@ -1,0 +1,47 @@
+#pragma once
+
+#include "link.h"
+#include "witness.h"
+#include "workspace.h"
+
+namespace csprop {
+
+// The device's end of the side channel of `csprop-tls.jar gateway`, under the witness check. It
+// knows nothing of any TLS library; CSPropBearSSL.h joins it to one.
+//
+// RAM: 16 bytes, and 1,000 of stack.
+class TlsGateway {
+ public:
+  TlsGateway(Link& link, const SecretPrime& prime) : link_(link), prime_(prime) {}
+
+  // Starts a handshake. Once the gateway has failed in one, it is not asked again until the next.
+  void beginHandshake() {
+    hasFailed_ = false;
+    roundTrips_ = 0;
+  }
+
+  // Has a v1.5 signature proven. If this returns true, the key has signed some message whose digest
+  // is now in `digest`, and the caller must compare that with its own. If not, verify in full.
+  bool recoverDigest(Buffer digest, const Key& key, const Hash& hash, Bytes signature);
+
+  // Encrypts a v1.5-padded premaster of L bytes in place, under a checked key that the workspace
+  // fits. The result is right whatever the gateway does; returns whether it did the work.
+  //
+  // Never call it if the device has a client certificate.
+  bool encryptPremaster(uint8_t* block, const Key& key, Scratch scratch);
+
+  uint8_t roundTrips() const { return roundTrips_; }
+
+ private:
+  bool ask(uint8_t type, Bytes before, const Key& key, Bytes head, Bytes number, size_t& replySize);
+  bool readCompletion(uint8_t* result, const Key& key, const detail::Header& expected,
+                      const uint8_t* partial);
+  bool fail();
+
+  Link& link_;
+  const SecretPrime& prime_;
+  bool hasFailed_ = false;
+  uint8_t roundTrips_ = 0;
+};
+
+}  // namespace csprop

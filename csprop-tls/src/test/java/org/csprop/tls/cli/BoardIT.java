@@ -1,0 +1,231 @@
+package org.csprop.tls.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.cert.X509Certificate;
+import java.security.interfaces.ECPrivateKey;
+import java.security.interfaces.RSAPublicKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import org.csprop.rsa.Hash;
+import org.csprop.testkit.Daemon;
+import org.csprop.testkit.Driver;
+import org.csprop.testkit.Listener;
+import org.csprop.testkit.Native;
+import org.csprop.testkit.Run;
+import org.csprop.tls.fixture.Loopback;
+import org.csprop.tls.fixture.Pki;
+import org.csprop.tls.fixture.RealServer;
+import org.csprop.tls.fixture.ScriptedOrigin;
+import org.csprop.tls.fixture.Tap;
+import org.csprop.tls.testbed.Identity;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The Arduino library's BearSSL profile, built for the host, through the gateway jar. */
+@Timeout(300)
+class BoardIT {
+  private static final Pki PKI = Pki.of(65541);
+  private static final String SERVED = "HTTP/1.0 200";
+  private static final int BAD_STATE = 2;
+  private static final int BAD_SIGNATURE = 27;
+  private static final int X509_BAD_SIGNATURE = 52;
+  private static final int X509_TIME_UNKNOWN = 53;
+  private static final int X509_EXPIRED = 54;
+  private static final int X509_BAD_SERVER_NAME = 56;
+  private static final int X509_NOT_TRUSTED = 62;
+
+  @TempDir static Path dir;
+  @AutoClose private static Daemon jar;
+  @AutoClose private static Driver driver;
+  private static int honest;
+
+  private int gateway = honest;
+  private int timeoutMillis = 60_000;
+  private byte[] entropy = Hash.SHA512.digest(new byte[0]);
+  private String options = "";
+  private String host = "localhost";
+  private Instant now = Instant.now();
+  private List<Object> client = List.of();
+
+  private record Outcome(
+      String reply, int error, int byWitness, int inFull, boolean propagated, int roundTrips) {}
+
+  @BeforeAll
+  static void start() throws Exception {
+    driver = new Driver(Native.build("host/network_driver").toString());
+    honest = Daemon.freePort();
+    List<Object> serve =
+        List.of("-jar", Path.of("target/csprop-tls.jar").toAbsolutePath(), "gateway");
+    jar =
+        new Daemon(
+            dir,
+            log -> log.contains("listening"),
+            Run.java(),
+            serve,
+            "--listen=127.0.0.1:" + honest);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {65537, 65541, 65463})
+  void bothKeyExchangesCompleteAgainstOpenssl(int exponent) throws Exception {
+    Pki pki = Pki.of(exponent);
+    try (RealServer server = RealServer.openssl(pki.saveIn(dir))) {
+      options = "require-proofs";
+      assertThat(connect(pki, server.port())).isEqualTo(new Outcome(SERVED, 0, 3, 0, false, 3));
+      options += " rsa-key-exchange";
+      boolean helps = exponent != 65537;
+      assertThat(connect(pki, server.port()))
+          .isEqualTo(new Outcome(SERVED, 0, 2, 0, helps, helps ? 3 : 2));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "rsa-key-exchange"})
+  void aWrongRootNameOrTimeIsRefused(String kind) throws Exception {
+    options = kind;
+    try (RealServer server = RealServer.openssl(PKI.saveIn(dir))) {
+      assertThat(connect(Pki.of(65463), server.port()).error).isEqualTo(X509_NOT_TRUSTED);
+      for (String wrong : List.of("bank.example", "")) {
+        host = wrong;
+        assertThat(connect(PKI, server.port()).error).isEqualTo(X509_BAD_SERVER_NAME);
+      }
+      host = "localhost";
+      now = now.plus(Duration.ofDays(99));
+      assertThat(connect(PKI, server.port()).error).isEqualTo(X509_EXPIRED);
+      now = Instant.parse("2020-01-01T00:00:00Z");
+      assertThat(connect(PKI, server.port()).error).isEqualTo(X509_TIME_UNKNOWN);
+    }
+  }
+
+  @Test
+  void forgeriesFailEvenBesideGenuineProofs() throws Exception {
+    KeyPair thief = Pki.rsa("thief", 65541);
+    Identity forged =
+        Pki.ISSUER.server(
+            Pki.NAMES, thief, new Identity(thief.getPrivate(), PKI.intermediate().chain()));
+    try (ScriptedOrigin real = signing(PKI.server());
+        ScriptedOrigin stolenChain =
+            signing(new Identity(thief.getPrivate(), PKI.server().chain()));
+        ScriptedOrigin forgedChain = signing(forged);
+        Tap tap = new Tap(Loopback.at(honest), proof -> proof)) {
+      gateway = tap.address().getPort();
+      assertThat(connect(PKI, real.port()).reply).isEqualTo(SERVED);
+      List<byte[]> genuine = List.copyOf(tap.proofs());
+      AtomicInteger next = new AtomicInteger();
+      for (UnaryOperator<byte[]> lie :
+          List.<UnaryOperator<byte[]>>of(
+              proof -> proof, proof -> genuine.get(next.getAndIncrement() % 3))) {
+        tap.lie(lie);
+        assertThat(connect(PKI, stolenChain.port()).error).isEqualTo(BAD_SIGNATURE);
+        assertThat(connect(PKI, forgedChain.port()).error).isEqualTo(X509_BAD_SIGNATURE);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 7, 100, 300, 500, 1000})
+  void aBadProofOrCompletionFallsBack(int index) throws Exception {
+    options = "rsa-key-exchange";
+    try (RealServer server = RealServer.openssl(PKI.saveIn(dir));
+        Tap tap = new Tap(Loopback.at(honest), proof -> flip(proof, index))) {
+      gateway = tap.address().getPort();
+      assertThat(connect(PKI, server.port())).isEqualTo(new Outcome(SERVED, 0, 0, 2, false, 1));
+      options += " require-proofs";
+      assertThat(connect(PKI, server.port()).error).isEqualTo(X509_BAD_SIGNATURE);
+      tap.lie(proof -> proof.length > 2000 ? flip(proof, index) : proof);
+      assertThat(connect(PKI, server.port())).isEqualTo(new Outcome(SERVED, 0, 2, 0, false, 3));
+    }
+  }
+
+  @Test
+  void aTrueCompletionOfAnotherPremasterIsRefused() throws Exception {
+    options = "rsa-key-exchange";
+    try (RealServer server = RealServer.openssl(PKI.saveIn(dir));
+        Tap tap = new Tap(Loopback.at(honest), proof -> proof)) {
+      gateway = tap.address().getPort();
+      assertThat(connect(PKI, server.port()).propagated).isTrue();
+      tap.lie(proof -> proof.length > 2000 ? tap.proofs().get(2) : proof);
+      entropy = Hash.SHA512.digest(entropy);
+      assertThat(connect(PKI, server.port())).isEqualTo(new Outcome(SERVED, 0, 2, 0, false, 3));
+    }
+  }
+
+  @Test
+  void aGatewayThatIsDownOrSilentIsAskedOnce() throws Exception {
+    timeoutMillis = 200;
+    try (RealServer server = RealServer.openssl(PKI.saveIn(dir));
+        Listener silent = new Listener(socket -> socket.getInputStream().readAllBytes())) {
+      for (int port : new int[] {Daemon.freePort(), silent.port()}) {
+        gateway = port;
+        assertThat(connect(PKI, server.port())).isEqualTo(new Outcome(SERVED, 0, 0, 3, false, 1));
+      }
+    }
+  }
+
+  @Test
+  void withAClientCertificateThePremasterStaysLocal() throws Exception {
+    Identity own = Pki.ISSUER.client(List.of("sensor"), Pki.ec("secp256r1"), PKI.root());
+    client = List.of(own.certificate().getEncoded(), ((ECPrivateKey) own.key()).getS());
+    options = "rsa-key-exchange";
+    try (RealServer server =
+        RealServer.openssl(
+            PKI.saveIn(dir), "-Verify", 1, "-verify_return_error", "-CAfile", "root.pem")) {
+      assertThat(connect(PKI, server.port())).isEqualTo(new Outcome(SERVED, 0, 2, 0, false, 2));
+    }
+  }
+
+  @Test
+  void withoutEntropyNothingIsSent() throws Exception {
+    entropy = new byte[0];
+    CompletableFuture<byte[]> heard = new CompletableFuture<>();
+    try (Listener origin =
+        new Listener(socket -> heard.complete(socket.getInputStream().readNBytes(1)))) {
+      assertThat(connect(PKI, origin.port()).error).isEqualTo(BAD_STATE);
+      assertThat(heard.get()).isEmpty();
+    }
+  }
+
+  private Outcome connect(Pki trusted, int port) {
+    X509Certificate root = trusted.root().certificate();
+    RSAPublicKey key = (RSAPublicKey) root.getPublicKey();
+    List<Object> anchor =
+        List.of(
+            root.getSubjectX500Principal().getEncoded(), key.getModulus(), key.getPublicExponent());
+    driver.call("start", gateway, timeoutMillis, entropy, options, 0);
+    List<byte[]> fields =
+        driver.call("tls", port, host, (int) now.getEpochSecond(), anchor, client);
+    int[] numbers =
+        fields.stream().skip(1).mapToInt(field -> ByteBuffer.wrap(field).getInt()).toArray();
+    return new Outcome(
+        Driver.text(fields.get(0)),
+        numbers[0],
+        numbers[1],
+        numbers[2],
+        numbers[3] == 1,
+        numbers[4]);
+  }
+
+  /** BearSSL has no PSS. */
+  private static ScriptedOrigin signing(Identity identity) throws IOException {
+    return new ScriptedOrigin(identity).signingWith(0x0401);
+  }
+
+  private static byte[] flip(byte[] proof, int index) {
+    proof[index] ^= 2;
+    return proof;
+  }
+}
