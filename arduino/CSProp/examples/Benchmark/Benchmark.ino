@@ -94,8 +94,7 @@ void row(Text names, size_t bits, bool (*run)(), size_t objectBytes, Bytes expec
     Serial.print(F(","));
     Serial.print(number);
   }
-  Serial.print(isCorrect ? F(",ok") : F(",WRONG"));
-  Serial.println(measured.stackBytes < kPaintedStack ? F("") : F(" (ram_bytes is at least this)"));
+  Serial.println(isCorrect ? F(",ok") : F(",WRONG"));
 }
 
 void setup() {

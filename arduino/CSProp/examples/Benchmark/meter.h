@@ -3,8 +3,15 @@
 
 #include <Arduino.h>
 
-// As much as a Mega 2560 can spare, and so the most that can be measured.
-const size_t kPaintedStack = 1500;
+// Returns how much of the stack below `top` is free to paint.
+inline size_t paintableBelow(const volatile uint8_t* top) {
+#ifdef __AVR__
+  return static_cast<size_t>(top - reinterpret_cast<uint8_t*>(__malloc_heap_start));
+#else
+  static_cast<void>(top);
+  return 2048;
+#endif
+}
 
 struct Measurement {
   bool succeeded;
@@ -17,7 +24,7 @@ struct Measurement {
 inline Measurement measure(bool (*run)(), int pin) {
   const uint8_t kPaint = 0xa5;
   auto* const top = static_cast<volatile uint8_t*>(__builtin_alloca(1));
-  volatile uint8_t* const bottom = top - kPaintedStack;
+  volatile uint8_t* const bottom = top - paintableBelow(top);
   for (volatile uint8_t* next = bottom; next < top; next++) {
     *next = kPaint;
   }
@@ -34,5 +41,6 @@ inline Measurement measure(bool (*run)(), int pin) {
   }
   const auto used = static_cast<size_t>(top - lowest);
   delay(100);
-  return {succeeded, elapsed, used};
+  // With no paint left, the stack has run into other memory or cannot be measured.
+  return {succeeded && lowest > bottom, elapsed, used};
 }

@@ -117,6 +117,18 @@ bool startRsaProfile() {
   return isStarted;
 }
 
+// The profile with BearSSL's own RSA, which shows how much of the gain is not the proofs'.
+bool startWithNoProofs() {
+  const bool isStarted = startRsaProfile();
+  (*client).setProfile([](br_ssl_client_context* context, br_x509_minimal_context* chain,
+                          const br_x509_trust_anchor* anchors, size_t count) {
+    csprop::TlsProfile::apply(context, chain, anchors, count);
+    br_ssl_client_set_default_rsapub(context);
+    br_x509_minimal_set_rsa(chain, br_rsa_pkcs1_vrfy_get_default());
+  });
+  return isStarted;
+}
+
 bool shakesHands() { return (*client).connect("localhost", originPort) == 1; }
 
 }  // namespace
@@ -127,6 +139,7 @@ ROW(dnssec_3, startByWitness(), looksUp(6))
 ROW(dnssec_65537, startByWitness(), looksUp(6))
 
 ROW(tls_rsa_bearssl, startClient(stockProfile<BR_TLS_RSA_WITH_AES_128_GCM_SHA256>), shakesHands())
+ROW(tls_rsa_no_proofs, startWithNoProofs(), shakesHands())
 ROW(tls_rsa_3, startRsaProfile(), shakesHands() && (*profile).report().isPremasterPropagated)
 ROW(tls_rsa_65537, startRsaProfile(), shakesHands())
 ROW(tls_ecdhe_bearssl, startClient(stockProfile<BR_TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256>),

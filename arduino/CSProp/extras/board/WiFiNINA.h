@@ -43,10 +43,13 @@ class WiFiClient final : public Client {
 
 enum { WL_CONNECTED = 3 };
 
-struct WiFiClass {
-  static int begin(const char* /*network*/, const char* /*password*/) { return WL_CONNECTED; }
-  static unsigned long getTime() { return 1; }
-  static IPAddress gatewayIP() { return {127, 0, 0, 1}; }
+class WiFiClass {
+ public:
+  int begin(const char* /*network*/, const char* /*password*/) { return status_ = WL_CONNECTED; }
+  unsigned long getTime() const { return status_ == WL_CONNECTED ? 1 : 0; }
+
+ private:
+  int status_ = 0;
 };
 
 extern WiFiClass WiFi;

@@ -101,6 +101,7 @@ class TlsProfile : detail::Uncopyable {
     br_x509_minimal_set_rsa(chain, verify);
     br_ssl_client_set_rsapub(client, encrypt);
     chainClass_ = br_x509_minimal_vtable;
+    chainClass_.start_chain = startChain;
     chainClass_.end_chain = endChain;
     chain->vtable = &chainClass_;
 
@@ -118,6 +119,16 @@ class TlsProfile : detail::Uncopyable {
       hash->count += 64;
     }
     br_sha256_update(hash, bytes, size);
+  }
+
+  // By now the suite is chosen. If nothing will need SHA-384, the certificates are spared it.
+  static void startChain(const br_x509_class** context, const char* name) {
+    br_ssl_client_context* client = current()->client_;
+    if (client->eng.session.cipher_suite == BR_TLS_RSA_WITH_AES_128_GCM_SHA256 &&
+        client->client_auth_vtable == nullptr) {
+      br_ssl_engine_set_hash(&client->eng, br_sha384_ID, nullptr);
+    }
+    br_x509_minimal_vtable.start_chain(context, name);
   }
 
   // On its own, BearSSL skips the name check if it is given no name.
@@ -185,7 +196,7 @@ class TlsProfile : detail::Uncopyable {
   Scratch scratch_ = Scratch::within(Buffer());
   br_x509_class chainClass_ = {};
   br_hash_class sha256Class_ = {};
-  const br_ssl_client_context* client_ = nullptr;
+  br_ssl_client_context* client_ = nullptr;
   uint32_t floor_ = buildTime();
   Report report_ = {};
   bool usesRsaKeyExchange_ = false;

@@ -16,7 +16,7 @@ namespace dns {
 namespace {
 
 // In the order of Work. A hash block is 64 bytes, and a step is one pass over the records.
-const uint16_t kLimits[] = {128, 32, 16, 4096, 4096};
+const uint16_t kLimits[] = {128, 32, 16, 4, 4096, 4096};
 
 size_t misalignment(const uint8_t* pointer) {
   return reinterpret_cast<uintptr_t>(pointer) % alignof(void*);

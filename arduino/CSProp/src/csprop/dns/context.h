@@ -23,7 +23,7 @@ struct Settings {
 };
 
 // What a reply may cost, and so a bound on the time that a hostile one can take.
-enum class Work : uint8_t { kRecord, kProof, kFullCheck, kHashBlock, kStep, kKinds };
+enum class Work : uint8_t { kRecord, kProof, kFullCheck, kFailedCheck, kHashBlock, kStep, kKinds };
 
 // What all parts of one lookup share: its memory, its budget and its first failure. After a failure
 // they may go on for a while, but the result is that failure whatever they find.

@@ -13,7 +13,7 @@ class Input {
 
   // Reads the length in front of the reply.
   bool start() {
-    uint8_t length[2];
+    uint8_t length[2] = {};
     left_ = sizeof length;
     if (!read(length)) {
       return false;

@@ -35,7 +35,8 @@ bool Lookup::resolve(Name name, uint16_t type) {
       return accept(*wanted) &&
              (!reply_.isNameError() || cname != nullptr || context_.fail(DnsFault::kInconsistent));
     } else if (cname != nullptr && type != kNsec) {
-      if (!followAlias(*cname)) {
+      // The child may not speak for its own DS, not even by an alias.
+      if (!followAlias(*cname, homeOf(name, type))) {
         return false;
       }
       name = Name(cname->data.data);
@@ -45,14 +46,18 @@ bool Lookup::resolve(Name name, uint16_t type) {
       return isReached ? judgeAbsent(name, type) : context_.fail(DnsFault::kIncomplete);
     }
     if (type == kCname) {
-      // A CNAME from a DNAME is never signed. It has just been checked against the DNAME.
-      for (Record& record : records_) {
-        record.isAnswer = &record == cname;
-      }
-      return cname != nullptr || context_.fail(DnsFault::kIncomplete);
+      return acceptSynthesized(cname);
     }
   }
   return context_.fail(DnsFault::kTooMuchWork);
+}
+
+// A CNAME from a DNAME is never signed. It has just been checked against the DNAME.
+bool Lookup::acceptSynthesized(const Record* cname) {
+  for (Record& record : records_) {
+    record.isAnswer = &record == cname;
+  }
+  return cname != nullptr || context_.fail(DnsFault::kIncomplete);
 }
 
 // At a zone cut, the parent's NSEC is no answer for the child.
@@ -79,7 +84,8 @@ bool Lookup::followDname(const Record& dname, Name& name) {
   if (kept + dname.data.size > kMaxName) {
     return context_.fail(DnsFault::kMalformed);
   }
-  uint8_t* target = followAlias(dname) ? context_.takeBack(kept + dname.data.size) : nullptr;
+  uint8_t* target =
+      followAlias(dname, dname.owner) ? context_.takeBack(kept + dname.data.size) : nullptr;
   if (target == nullptr) {
     return false;
   }
@@ -95,9 +101,9 @@ bool Lookup::followDname(const Record& dname, Name& name) {
   return true;
 }
 
-bool Lookup::followAlias(const Record& alias) {
+bool Lookup::followAlias(const Record& alias, Name home) {
   Zone zone = {};
-  if (!judgePresent(alias, zone)) {
+  if (!judgePresent(alias, home, zone)) {
     return false;
   }
   const RecordSet set(records_, alias, zone.name);
@@ -111,7 +117,7 @@ bool Lookup::followAlias(const Record& alias) {
 
 bool Lookup::accept(const Record& member) {
   Zone zone = {};
-  if (!judgePresent(member, zone)) {
+  if (!judgePresent(member, homeOf(member.owner, member.type), zone)) {
     return false;
   }
   const RecordSet set(records_, member, zone.name);
@@ -126,9 +132,8 @@ bool Lookup::accept(const Record& member) {
   return true;
 }
 
-bool Lookup::judgePresent(const Record& member, Zone& zone) {
+bool Lookup::judgePresent(const Record& member, Name home, Zone& zone) {
   // The walk aims at the deepest signer that may speak here, or with none, at the name itself.
-  const Name home = homeOf(member.owner, member.type);
   Name target = home;
   for (size_t labels = home.labels() + 1; labels-- > 0 && context_.spend(Work::kStep);) {
     if (RecordSet(records_, member, home.suffix(labels)).isClaimed()) {

@@ -29,9 +29,10 @@ class Lookup {
   const Record* findAnswer(Name name, uint16_t type) const;
   const Record* findDname(Name name) const;
   bool followDname(const Record& dname, Name& name);
-  bool followAlias(const Record& alias);
+  bool followAlias(const Record& alias, Name home);
   bool accept(const Record& member);
-  bool judgePresent(const Record& member, Zone& zone);
+  bool acceptSynthesized(const Record* cname);
+  bool judgePresent(const Record& member, Name home, Zone& zone);
   bool judgeExpansion(const Record& member, const Zone& zone, size_t labels);
   bool judgeAbsent(Name name, uint16_t type);
   bool denies(const Zone& zone, Name name, uint16_t type);

@@ -44,7 +44,7 @@ class ProofReader {
     if (input_.left() == end || !input_.read({&version, 1}) || version != kProofVersion) {
       return;
     }
-    uint8_t entry[4];
+    uint8_t entry[4] = {};
     while (input_.left() - end >= sizeof entry && input_.read(entry) &&
            load16(entry + 2) <= input_.left() - end) {
       const size_t size = load16(entry + 2);
@@ -184,7 +184,7 @@ bool sendQuery(Context& context, Link& link, const Question& question, Name trus
 bool readOptions(Context& context, Input& input, const Reply& reply, const Name* known) {
   const size_t end = input.left() - reply.optionsSize();
   bool hasChain = false;
-  uint8_t option[4];
+  uint8_t option[4] = {};
   while (input.left() > end && input.read(option)) {
     size_t next = 0;
     if (!input.endOf(load16(option + 2), next) || next < end) {

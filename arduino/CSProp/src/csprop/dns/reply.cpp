@@ -177,7 +177,7 @@ bool Reply::readRecord(Section section, Record& record) {
 
 bool Reply::skipToOptions(size_t count) {
   for (; count > 0; count--) {
-    uint8_t fields[kFixedFields];
+    uint8_t fields[kFixedFields] = {};
     size_t end = 0;
     if (!skipName() || !input_.read(fields) || !input_.endOf(load16(fields + 8), end)) {
       return context_.fail(DnsFault::kMalformed);

@@ -19,7 +19,8 @@ class SetVerifier {
 
   // Returns an RRSIG that holds, or fails the lookup. Those with a proof are tried first.
   const Record* find() {
-    for (int pass = 0; pass < 2; pass++) {
+    const bool isConsistent = agreesOnLabels();
+    for (int pass = 0; isConsistent && pass < 2; pass++) {
       for (Record& rrsig : set_.records()) {
         if (set_.isCoveredBy(rrsig) && context_.spend(Work::kStep) && isInOrder({rrsig.data}) &&
             (pass == 0 ? rrsig.signedBy != nullptr && mayUse(*rrsig.signedBy, {rrsig.data})
@@ -33,6 +34,21 @@ class SetVerifier {
   }
 
  private:
+  // Otherwise the choice of RRSIG, which follows the proofs, would decide whether it is a
+  // wildcard's.
+  bool agreesOnLabels() {
+    const Record* last = nullptr;
+    for (const Record& rrsig : set_.records()) {
+      if (set_.isCoveredBy(rrsig)) {
+        if (last != nullptr && Rrsig{last->data}.labels() != Rrsig{rrsig.data}.labels()) {
+          return note(DnsFault::kInconsistent);
+        }
+        last = &rrsig;
+      }
+    }
+    return true;
+  }
+
   bool isInOrder(Rrsig rrsig) {
     const Name owner = set_.owner();
     // An RRSIG does not count a leading asterisk.
@@ -70,6 +86,8 @@ class SetVerifier {
       }
       if (outcome == Verification::kUnsupported) {
         note(DnsFault::kUnsupported);
+      } else {
+        context_.spend(Work::kFailedCheck);
       }
     }
     return false;

@@ -61,7 +61,7 @@ class KernelsTest {
                 a.multiply(b).multiply(inverse).mod(p),
                 a.multiply(b).add(c.multiply(d)).multiply(inverse).mod(p),
                 sum.multiply(ONE.shiftLeft(32).modInverse(p)).mod(p),
- a.equals(b) ? ONE : ZERO);
+                a.equals(b) ? ONE : ZERO);
       }
     }
   }

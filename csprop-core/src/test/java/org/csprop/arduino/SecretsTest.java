@@ -92,9 +92,11 @@ class SecretsTest {
   @Test
   void theHardestCompositesAreFound() throws IOException {
     try (Driver driver = Build.HOST.startWithPrime()) {
-      for (BigInteger n : List.of(product((5L << 60) + 1, 2, 4), product(550_000_000_001L, 6, 12, 18))) {
+      for (BigInteger n :
+          List.of(product((5L << 60) + 1, 2, 4), product(550_000_000_001L, 6, 12, 18))) {
         assertThat(n.bitLength()).isEqualTo(128);
-        assertThat(Stream.generate(() -> driver.status("is-prime", n)).limit(300)).containsOnly("composite");
+        assertThat(Stream.generate(() -> driver.status("is-prime", n)).limit(300))
+            .containsOnly("composite");
         assertThat(driver.status("is-prime", n.nextProbablePrime())).isEqualTo("prime");
       }
     }
@@ -105,7 +107,8 @@ class SecretsTest {
   void aDestroyedPrimeAcceptsNothing(Build build) throws Exception {
     try (Driver driver = build.startWithPrime()) {
       driver.call("destroy");
-      assertThat(attempt(ORIGIN).run(driver, Attempt.WITNESS, proof(ORIGIN))).contains("no secret prime");
+      assertThat(attempt(ORIGIN).run(driver, Attempt.WITNESS, proof(ORIGIN)))
+          .contains("no secret prime");
     }
   }
 
@@ -191,7 +194,9 @@ class SecretsTest {
     for (long k = firstK; ; k += 2) {
       BigInteger big = BigInteger.valueOf(k);
       List<BigInteger> factors =
-          IntStream.of(multipliers).mapToObj(m -> big.multiply(BigInteger.valueOf(m)).add(BigInteger.ONE)).toList();
+          IntStream.of(multipliers)
+              .mapToObj(m -> big.multiply(BigInteger.valueOf(m)).add(BigInteger.ONE))
+              .toList();
       if (factors.stream().allMatch(factor -> factor.isProbablePrime(40))) {
         return factors.stream().reduce(BigInteger.ONE, BigInteger::multiply);
       }

@@ -48,7 +48,8 @@ class SketchesTest {
         log -> {
           // simavr colours each line, and shows its CR and LF as dots.
           serial.set(log.replaceAll("\u001b\\[\\d+m", "").replace("..\n", "\n"));
-          return serial.get().contains(lastLine) && serial.get().endsWith("\n");
+          boolean hasCrashed = log.contains("avr_gdb_init");
+          return hasCrashed || (serial.get().contains(lastLine) && serial.get().endsWith("\n"));
         };
     List<Object> simulate =
         List.of("-m", "atmega2560", "-f", 16_000_000, build.resolve(sketch + ".ino.elf"));
@@ -71,8 +72,10 @@ class SketchesTest {
   @Test
   void aLockedChipTurnsTheWitnessOn() {
     Path elf = Native.build("thumb/FirmwareManifest.elf");
-    Run run = Run.program(dir, Native.python(), Native.SCRIPTS.resolve("m0/sketch.py"), elf, "--locked");
-    assertThat(run.ok().out().lines()).containsExactly("checking by witness", "accepted: ok", REFUSED);
+    Run run =
+        Run.program(dir, Native.python(), Native.SCRIPTS.resolve("m0/sketch.py"), elf, "--locked");
+    assertThat(run.ok().out().lines())
+        .containsExactly("checking by witness", "accepted: ok", REFUSED);
   }
 
   @ParameterizedTest

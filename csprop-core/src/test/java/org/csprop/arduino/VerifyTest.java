@@ -205,9 +205,15 @@ class VerifyTest {
   @EnumSource
   void aChainThatHoldsOnlyInItsLowHalfIsRefused(Build build) throws Exception {
     BigInteger radix = BigInteger.ONE.shiftLeft(1024);
-    BigInteger encoded = new BigInteger(1, ORIGIN.sign(PKCS1, MESSAGE)).modPow(attempt.exponent, attempt.modulus);
-    BigInteger quotient = BigInteger.valueOf(8).subtract(encoded).multiply(attempt.modulus.modInverse(radix)).mod(radix);
-    ByteBuffer proof = ByteBuffer.allocate(8 + 3 * 128).putLong(2L << 56 | 3).put(8 + 127, (byte) 2);
+    BigInteger encoded =
+        new BigInteger(1, ORIGIN.sign(PKCS1, MESSAGE)).modPow(attempt.exponent, attempt.modulus);
+    BigInteger quotient =
+        BigInteger.valueOf(8)
+            .subtract(encoded)
+            .multiply(attempt.modulus.modInverse(radix))
+            .mod(radix);
+    ByteBuffer proof =
+        ByteBuffer.allocate(8 + 3 * 128).putLong(2L << 56 | 3).put(8 + 127, (byte) 2);
     proof.put(8 + 256, BigIntegers.asUnsignedByteArray(128, quotient));
     assertThat(attempt.runAll(driver(build), proof.array())).containsOnly(MISMATCH);
   }
@@ -215,10 +221,16 @@ class VerifyTest {
   @ParameterizedTest
   @EnumSource
   void anEncodingPutInThePssBufferAfterwardsIsRefused(Build build) throws Exception {
-    BigInteger signature = new BigInteger(1, ORIGIN.sign(SignatureScheme.pss(Hash.SHA256), MESSAGE));
+    BigInteger signature =
+        new BigInteger(1, ORIGIN.sign(SignatureScheme.pss(Hash.SHA256), MESSAGE));
     attempt.padding = "pss";
-    attempt.overwrite = BigIntegers.asUnsignedByteArray(128, signature.modPow(attempt.exponent, attempt.modulus));
-    ByteBuffer twoCubed = ByteBuffer.allocate(8 + 4 * 128).putLong(3L << 56 | 3).put(8 + 127, (byte) 2).put(8 + 255, (byte) 8);
+    attempt.overwrite =
+        BigIntegers.asUnsignedByteArray(128, signature.modPow(attempt.exponent, attempt.modulus));
+    ByteBuffer twoCubed =
+        ByteBuffer.allocate(8 + 4 * 128)
+            .putLong(3L << 56 | 3)
+            .put(8 + 127, (byte) 2)
+            .put(8 + 255, (byte) 8);
     assertThat(attempt.run(driver(build), WITNESS, twoCubed.array())).isEqualTo(MISMATCH);
   }
 
@@ -233,7 +245,8 @@ class VerifyTest {
       byte[] signature = origin.sign(SignatureScheme.pss(Hash.SHA256, salt), MESSAGE);
       sloppy = new BigInteger(1, signature).modPow(any.exponent, any.modulus).setBit(1024);
     }
-    assertThat(any.run(driver(build), "standard", origin.signRaw(sloppy.toByteArray()))).isEqualTo(MISMATCH);
+    assertThat(any.run(driver(build), "standard", origin.signRaw(sloppy.toByteArray())))
+        .isEqualTo(MISMATCH);
   }
 
   @ParameterizedTest

@@ -1,7 +1,5 @@
 package org.csprop.dnssec.device;
 
-import org.xbill.DNS.EDNSOption;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.csprop.dnssec.fixture.Devices.lookUp;
 import static org.csprop.dnssec.fixture.Devices.onBoth;
@@ -33,6 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.xbill.DNS.EDNSOption;
 import org.xbill.DNS.ExtendedFlags;
 import org.xbill.DNS.GenericEDNSOption;
 import org.xbill.DNS.Message;

@@ -191,6 +191,22 @@ class ForgedRecordsTest {
     bogus(replying(question, 0, records("unsigned.org. CNAME com."), List.of()), question, "RRSIG");
   }
 
+  @Test
+  void aChildCannotAnswerForItsOwnDsByAnAliasIntoItself() {
+    String forged = " 60 DS 1 8 2 " + "ab".repeat(32);
+    List<Record> unsigned =
+        records("unsigned.org. CNAME x.unsigned.org.\nx.unsigned.org." + forged);
+    List<Record> denials = zones.records("org.", r -> r.getRRsetType() == Type.NSEC3);
+    bogus(replying("unsigned.org DS", 0, unsigned, denials), "unsigned.org DS", "RRSIG");
+
+    ZoneSigner child = zones.zoneSigner("evil.com.");
+    List<Record> signed =
+        join(
+            child.signed(records("evil.com. 60 CNAME x.evil.com.")),
+            child.signed(records("x.evil.com." + forged)));
+    bogus(replying("evil.com DS", 0, signed, List.of()), "evil.com DS", "cannot speak");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "plain.example.com NSEC, example.com., plain.example.com NSEC",

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,9 +21,11 @@ import org.csprop.dnssec.device.LookupResult;
 import org.csprop.dnssec.device.Status;
 import org.csprop.dnssec.device.TrustAnchors;
 import org.csprop.dnssec.device.Validator;
+import org.csprop.dnssec.fixture.Board;
 import org.csprop.dnssec.fixture.Devices;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Stock;
+import org.csprop.dnssec.wire.Records;
 import org.csprop.dnssec.wire.Transport;
 import org.csprop.rsa.Check;
 import org.csprop.testkit.Needs;
@@ -46,19 +49,14 @@ class RecordingsTest {
   void theChecksAgreeWithOneAnotherAndWithDnsjava() throws IOException {
     Path folder = Needs.data("dns/dnsjava-recordings");
     String anchors = Files.readString(folder.resolve("trust_anchors"));
-    List<Path> files;
-    try (Stream<Path> all = Files.walk(folder)) {
-      files =
-          all.filter(path -> path.getFileName().toString().startsWith("test")).sorted().toList();
-    }
+    List<Path> files = captures(folder);
     assertThat(files).hasSize(148);
 
     Map<String, String> differences = new TreeMap<>();
     List<LookupResult> results = new ArrayList<>();
     for (Path file : files) {
       String text = Files.readString(file);
-      String date = text.lines().findFirst().orElseThrow().replaceAll("#Date: |\\[.*", "");
-      Instant time = OffsetDateTime.parse(date).toInstant();
+      Instant time = dateOf(text);
       Map<Record, Canned> replies = parse(text);
       // The captures of tests that sent no query hold only a date.
       assertThat(replies.isEmpty())
@@ -87,6 +85,53 @@ class RecordingsTest {
         .containsOnlyKeys("testNodataNsec3_4 a.unsigned.nsec3.ingotronic.ch. DS");
     assertThat(results).filteredOn(r -> r.status() == Status.SECURE).hasSizeGreaterThan(700);
     assertThat(results).filteredOn(r -> r.checks(Check.WITNESS) > 0).hasSizeGreaterThan(700);
+  }
+
+  /** A capture has only what dnsjava asked for, so some chains lack a link that the board needs. */
+  @Test
+  void theBoardAcceptsOnlyWhatJavaDoes() throws IOException {
+    Path folder = Needs.data("dns/dnsjava-recordings");
+    Record root = Dns.records(Files.readString(folder.resolve("trust_anchors"))).get(0);
+    AtomicReference<Transport> gateway = new AtomicReference<>();
+    int agreed = 0;
+    try (Board board = new Board(query -> gateway.get().exchange(query))) {
+      board.anchor = Records.rdata(root);
+      board.options += " no-floor";
+      board.start();
+      for (Path file : captures(folder)) {
+        String text = Files.readString(file);
+        board.now = dateOf(text);
+        Map<Record, Canned> replies = parse(text);
+        gateway.set(Canned.gateway(question -> replies.getOrDefault(question, Canned.MISSING)));
+        Validator java =
+            Validator.through(gateway.get())
+                .anchors(TrustAnchors.of(List.of(root)))
+                .at(board.now)
+                .build();
+        for (Record question : replies.keySet()) {
+          String label = question.getName() + " " + Type.string(question.getType());
+          String verdict = board.forget().lookUp(label).verdict();
+          if (!verdict.contains("SERVFAIL")) {
+            assertThat(verdict)
+                .as(file + ": " + label)
+                .isEqualTo(Board.verdict(Devices.lookUp(java, label)));
+            agreed++;
+          }
+        }
+      }
+    }
+    assertThat(agreed).isGreaterThan(700);
+  }
+
+  private static List<Path> captures(Path folder) throws IOException {
+    try (Stream<Path> all = Files.walk(folder)) {
+      return all.filter(path -> path.getFileName().toString().startsWith("test")).sorted().toList();
+    }
+  }
+
+  private static Instant dateOf(String capture) {
+    String date = capture.lines().findFirst().orElseThrow().replaceAll("#Date: |\\[.*", "");
+    return OffsetDateTime.parse(date).toInstant();
   }
 
   private static Map<Record, Canned> parse(String text) {

@@ -11,8 +11,10 @@ import java.security.interfaces.ECPrivateKey;
 import java.security.interfaces.RSAPublicKey;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.csprop.rsa.Hash;
@@ -33,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The Arduino library's BearSSL profile, built for the host, through the gateway jar. */
@@ -185,6 +188,49 @@ class BoardIT {
         RealServer.openssl(
             PKI.saveIn(dir), "-Verify", 1, "-verify_return_error", "-CAfile", "root.pem")) {
       assertThat(connect(PKI, server.port())).isEqualTo(new Outcome(SERVED, 0, 2, 0, false, 2));
+    }
+  }
+
+  @Test
+  void theCallersEntropyDecidesTheHandshakesRandomness() throws Exception {
+    List<String> hellos = new CopyOnWriteArrayList<>();
+    try (Listener origin =
+        new Listener(
+            socket ->
+                hellos.add(HexFormat.of().formatHex(socket.getInputStream().readNBytes(43))))) {
+      connect(PKI, origin.port());
+      connect(PKI, origin.port());
+      entropy = Hash.SHA512.digest(entropy);
+      connect(PKI, origin.port());
+    }
+    assertThat(hellos.get(0)).isEqualTo(hellos.get(1)).isNotEqualTo(hellos.get(2));
+  }
+
+  @Test
+  void anEcdsaOriginUnderRsaCasIsServedAndItsNameChecked() throws Exception {
+    Pki mixed = Pki.of(Pki.rsa("root", 65541), Pki.rsa("middle", 65541), Pki.ec("secp256r1"));
+    try (RealServer server = RealServer.openssl(mixed.saveIn(dir))) {
+      assertThat(connect(mixed, server.port())).isEqualTo(new Outcome(SERVED, 0, 2, 0, false, 2));
+      host = "";
+      assertThat(connect(mixed, server.port()).error).isEqualTo(X509_BAD_SERVER_NAME);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-sha256, -tls1_2, true",
+    "-sha512, -tls1_2, true",
+    "-sha1, -tls1_2, false",
+    "-sha256, -tls1_1, false"
+  })
+  void sha1AndOldVersionsAreRefused(String hash, String version, boolean isServed)
+      throws Exception {
+    String issue =
+        "req -x509 -CA root.pem -CAkey root.key -key server.key -out server.pem -subj"
+            + " /CN=localhost";
+    Run.program(PKI.saveIn(dir), "openssl", issue.split(" "), hash).ok();
+    try (RealServer server = RealServer.openssl(dir, version, "-cipher", "ALL:@SECLEVEL=0")) {
+      assertThat(connect(PKI, server.port()).reply).isEqualTo(isServed ? SERVED : "");
     }
   }
 
