@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from elftools.elf.elffile import ELFFile
+
 from m0cycles import Machine
 from network import Servers, Sockets
 

@@ -10,9 +10,10 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from m0cycles import Machine
 from unicorn import UC_HOOK_CODE, Uc
 from unicorn import arm_const as arm
+
+from m0cycles import Machine
 
 ROOT = Path(__file__).parents[2]
 RESOLVER = ["java", "-jar", str(ROOT / "csprop-dnssec/target/csprop-resolver.jar")]
