@@ -26,8 +26,8 @@ GROUPS = {
         " witness-3 witness-65537 witness-65537-pieces encrypt encrypt-3"
     ),
     "A cold lookup": "dnssec-wolfssl dnssec-bearssl dnssec-3 dnssec-65537",
-    "A handshake with RSA key exchange": "tls-rsa-bearssl tls-rsa-no-proofs tls-rsa-3 tls-rsa-65537",
-    "A handshake with ECDHE": "tls-ecdhe-bearssl tls-ecdhe-3 tls-ecdhe-65537",
+    "TLS with RSA key exchange": "tls-rsa-bearssl tls-rsa-no-proofs tls-rsa-3 tls-rsa-65537",
+    "TLS with ECDHE": "tls-ecdhe-bearssl tls-ecdhe-3 tls-ecdhe-65537",
     "Set-up and hashing": "draw-prime sha256-1024",
 }
 
