@@ -114,7 +114,11 @@ final class Handshake extends AbstractTlsClient implements TlsAuthentication {
     } else if (alert instanceof TlsFatalAlertReceived) {
       text = "the origin ended the handshake with the alert " + Printable.of(alert);
     } else if (context.getServerVersion() == null) {
-      text = "no TLS greeting came back; does this port speak TLS? (" + Printable.of(alert) + ")";
+      text =
+          "no ServerHello came; does this port speak TLS, with the version and key exchange"
+              + " offered? ("
+              + Printable.of(alert)
+              + ")";
     } else {
       text = unproven.orElse("the handshake failed: " + Printable.of(alert));
     }

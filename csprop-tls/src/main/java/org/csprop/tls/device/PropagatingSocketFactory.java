@@ -81,11 +81,7 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
     return Suite.names(suites);
   }
 
-  /**
-   * Returns an unconnected socket. It will check the name that its endpoint carries, and cannot
-   * tell if {@link InetAddress#getHostName} put that there from reverse DNS, which a gateway may
-   * control. To dial by address, use {@link #createSocket(InetAddress, int)}.
-   */
+  /** Returns an unconnected socket. It checks the name that its endpoint was looked up by. */
   @Override
   public Socket createSocket() throws IOException {
     return new TlsSocket(this, gateway.newSocket());
@@ -134,12 +130,12 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
 
   private Socket connect(InetSocketAddress origin, @Nullable InetSocketAddress local)
       throws IOException {
-    Socket socket = createSocket();
+    TlsSocket socket = new TlsSocket(this, gateway.newSocket());
     try {
       if (local != null) {
         socket.bind(local);
       }
-      socket.connect(origin);
+      socket.connectTo(origin.getHostString(), origin, 0);
       return socket;
     } catch (IOException e) {
       socket.close();

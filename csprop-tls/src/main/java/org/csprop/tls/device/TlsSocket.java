@@ -63,11 +63,16 @@ final class TlsSocket extends LayeredSocket {
     if (!(endpoint instanceof InetSocketAddress)) {
       throw new IllegalArgumentException("unsupported address type");
     }
+    connectTo(DialledName.of((InetSocketAddress) endpoint), (InetSocketAddress) endpoint, timeout);
+  }
+
+  /** Connects to an endpoint of the host whose name will be checked. */
+  void connectTo(String originHost, InetSocketAddress endpoint, int timeout) throws IOException {
     if (isConnected()) {
       throw new SocketException("already connected");
     }
-    host = ((InetSocketAddress) endpoint).getHostString();
-    port = ((InetSocketAddress) endpoint).getPort();
+    host = originHost;
+    port = endpoint.getPort();
     isRelayed = settings.relay;
     if (isRelayed) {
       String origin = HostName.of(host).toString();
