@@ -61,7 +61,10 @@ class BoardIT {
   private byte[] entropy = Hash.SHA512.digest(new byte[0]);
   private String options = "";
   private String host = "localhost";
-  private Instant now = Instant.now();
+
+  /** A little ahead, since OpenSSL dates a certificate from the second that it makes it. */
+  private Instant now = Instant.now().plus(Duration.ofMinutes(10));
+
   private List<Object> client = List.of();
 
   private record Outcome(

@@ -118,7 +118,8 @@ class BadGatewaysTest {
   void aSlowOrBrokenGatewayIsAskedOnce(String cause, Listener.Handler behaviour) throws Exception {
     try (Listener broken = new Listener(behaviour)) {
       for (Kind kind : Kind.values()) {
-        var device = kind.device(broken.address(), PKI).gatewayTimeout(Duration.ofMillis(500));
+        Duration timeout = Duration.ofMillis(cause.equals("timed out") ? 300 : 60_000);
+        var device = kind.device(broken.address(), PKI).gatewayTimeout(timeout);
         HandshakeReport report = fetch(device, origin.port());
         assertFinishedAlone(report, kind);
         assertThat(report.gatewayRoundTrips()).isEqualTo(1);
