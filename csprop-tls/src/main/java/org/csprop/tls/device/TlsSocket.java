@@ -152,7 +152,12 @@ final class TlsSocket extends LayeredSocket {
       @Override
       public int read(byte[] bytes, int offset, int length) throws IOException {
         try {
-          return open().readApplicationData(bytes, offset, length);
+          int count = open().readApplicationData(bytes, offset, length);
+          // A close on another thread must not look like the origin's end of the data.
+          if (count < 0 && closed) {
+            throw new SocketException("Socket is closed");
+          }
+          return count;
         } catch (TlsNoCloseNotifyException e) {
           throw new SSLException("the connection ended with no close_notify, so it may be cut", e);
         } catch (TlsException e) {
