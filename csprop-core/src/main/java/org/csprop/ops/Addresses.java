@@ -21,6 +21,18 @@ public final class Addresses {
    * @throws IllegalArgumentException with the cause, if the text is neither
    */
   public static InetSocketAddress parse(String text, int defaultPort) {
+    InetSocketAddress typed = parseUnresolved(text, defaultPort);
+    String host = typed.getHostString();
+    try {
+      return new InetSocketAddress(InetAddress.getByName(host), typed.getPort());
+    } catch (UnknownHostException e) {
+      throw new IllegalArgumentException(
+          "unknown host '" + host + "'; write an address, like 127.0.0.1:53 or [::1]:53", e);
+    }
+  }
+
+  /** Like {@link #parse}, but it keeps the host as it was typed and looks nothing up. */
+  public static InetSocketAddress parseUnresolved(String text, int defaultPort) {
     Matcher matcher = HOST_AND_PORT.matcher(text);
     boolean hasPort = matcher.matches();
     String host = hasPort ? matcher.group(1) : text;
@@ -36,12 +48,7 @@ public final class Addresses {
       throw new IllegalArgumentException(
           "'" + host + "' is not an IPv4 address; write HOST:PORT, like 127.0.0.1:5335");
     }
-    try {
-      return new InetSocketAddress(InetAddress.getByName(host), Integer.parseInt(port));
-    } catch (UnknownHostException e) {
-      throw new IllegalArgumentException(
-          "unknown host '" + host + "'; write an address, like 127.0.0.1:53 or [::1]:53", e);
-    }
+    return InetSocketAddress.createUnresolved(host, Integer.parseInt(port));
   }
 
   /** Writes an address in the form that {@link #parse} reads. */

@@ -22,33 +22,36 @@ public final class HandshakeReport {
     }
   }
 
-  private final Suite suite;
+  private final String protocol;
+  private final String cipherSuite;
   private final List<Check> checks;
   private final Encryption encryption;
   private final int gatewayRoundTrips;
   private final List<String> fallbacks;
 
   HandshakeReport(
-      Suite suite,
+      String protocol,
+      String cipherSuite,
       List<Check> checks,
       Encryption encryption,
       int gatewayRoundTrips,
       List<String> fallbacks) {
-    this.suite = suite;
+    this.protocol = protocol;
+    this.cipherSuite = cipherSuite;
     this.checks = List.copyOf(checks);
     this.encryption = encryption;
     this.gatewayRoundTrips = gatewayRoundTrips;
     this.fallbacks = List.copyOf(fallbacks);
   }
 
-  /** Returns {@code TLSv1.3} or {@code TLSv1.2}. */
+  /** Returns {@code TLSv1.3}, {@code TLSv1.2} or {@code LAKEv1}. */
   public String protocol() {
-    return suite.protocol;
+    return protocol;
   }
 
   /** Returns the suite's standard name. */
   public String cipherSuite() {
-    return suite.name();
+    return cipherSuite;
   }
 
   /**

@@ -91,12 +91,7 @@ abstract class LayeredSocket extends SSLSocket {
 
   @Override
   public void shutdownInput() throws IOException {
-    throw new SocketException("this socket cannot be half closed");
-  }
-
-  @Override
-  public void shutdownOutput() throws IOException {
-    shutdownInput();
+    throw new SocketException("the input of this socket cannot be closed alone");
   }
 
   @Override

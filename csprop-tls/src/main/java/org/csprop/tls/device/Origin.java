@@ -24,7 +24,7 @@ import org.csprop.tls.wire.RsaSignature;
  * and the device's credentials need {@link #authenticatedChain}, so no path skips that.
  */
 final class Origin {
-  private static final String WHAT = "the handshake's signature";
+  static final String WHAT = "the handshake's signature";
 
   /** Bouncy Castle's own check of a handshake signature. */
   interface StockCheck {

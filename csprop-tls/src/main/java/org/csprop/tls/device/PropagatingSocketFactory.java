@@ -92,6 +92,11 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
     return new Builder(gateways);
   }
 
+  /** Starts a factory with no gateway, which verifies every signature in full. */
+  public static Builder alone() {
+    return new Builder(List::of).checker(Checker.of(Check.FULL));
+  }
+
   /** Returns the trust manager that judges paths, which OkHttp asks for. */
   public X509TrustManager trustManager() {
     return trust.manager();

@@ -17,12 +17,16 @@ import org.csprop.tls.wire.Claim;
 import org.csprop.tls.wire.Completion;
 import org.csprop.tls.wire.RsaSignature;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The RSA work of one handshake: it fetches proofs, checks them, falls back and keeps the count.
  * Nothing that a gateway says outlives the handshake, but for its place in the rotation.
  */
 final class Propagation {
+  private static final Logger LOG = LoggerFactory.getLogger(Propagation.class);
+
   private final PropagatingSocketFactory settings;
   private final ProofSupply supply;
   private final List<Check> checks = new ArrayList<>();
@@ -142,8 +146,12 @@ final class Propagation {
     return Optional.ofNullable(unproven);
   }
 
-  HandshakeReport report(Suite suite) {
-    return new HandshakeReport(suite, checks, encryption, supply.roundTrips(), fallbacks);
+  /** Follows a successful handshake: it logs the fallbacks, and tells the factory's listener. */
+  void report(HostName host, String protocol, String cipherSuite) {
+    fallbacks.stream().distinct().forEach(text -> LOG.warn("{}: {}", host, text));
+    settings.listener.accept(
+        new HandshakeReport(
+            protocol, cipherSuite, checks, encryption, supply.roundTrips(), fallbacks));
   }
 
   private Optional<Claim> claim(RsaSignature signature) {

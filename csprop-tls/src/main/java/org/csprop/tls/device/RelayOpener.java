@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.csprop.ops.Deadline;
+import org.csprop.ops.Watchdog;
 import org.csprop.tls.wire.Frame;
 import org.csprop.tls.wire.Refusal;
 import org.csprop.tls.wire.RelayRequest;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.net.SocketFactory;
 import org.csprop.ops.Deadline;
+import org.csprop.ops.Watchdog;
 import org.csprop.tls.wire.Frame;
 import org.csprop.tls.wire.Refusal;
 import org.jspecify.annotations.Nullable;

@@ -15,7 +15,6 @@ import javax.net.ssl.HandshakeCompletedListener;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
-import org.bouncycastle.tls.TlsClientProtocol;
 import org.bouncycastle.tls.TlsException;
 import org.bouncycastle.tls.TlsNoCloseNotifyException;
 import org.csprop.ops.Printable;
@@ -41,7 +40,7 @@ final class TlsSocket extends LayeredSocket {
   private volatile @Nullable Session session;
 
   /** Set only by a handshake that succeeded. */
-  private volatile @Nullable TlsClientProtocol established;
+  private volatile @Nullable Engine established;
 
   private @Nullable IOException failure;
 
@@ -91,8 +90,8 @@ final class TlsSocket extends LayeredSocket {
     protocol();
   }
 
-  private TlsClientProtocol protocol() throws IOException {
-    TlsClientProtocol protocol = established;
+  private Engine protocol() throws IOException {
+    Engine protocol = established;
     if (protocol != null) {
       return protocol;
     }
@@ -113,18 +112,10 @@ final class TlsSocket extends LayeredSocket {
     }
   }
 
-  private TlsClientProtocol handshake() throws IOException {
+  private Engine handshake() throws IOException {
     ProofSupply supply = new ProofSupply(settings);
     Propagation propagation = new Propagation(settings, supply);
-    TlsClientProtocol protocol =
-        new TlsClientProtocol(fromOrigin(supply), plain.getOutputStream()) {
-          @Override
-          protected void closeConnection() throws IOException {
-            if (ownsPlain) {
-              plain.close();
-            }
-          }
-        };
+    Engine protocol = new Engine(fromOrigin(supply), plain.getOutputStream(), this::closePlain);
     HostName name = HostName.of(offer.serverName().orElse(host));
     Handshake handshake = new Handshake(settings, offer, name, propagation);
     Session result;
@@ -141,9 +132,7 @@ final class TlsSocket extends LayeredSocket {
     session = result;
     established = protocol;
 
-    HandshakeReport report = propagation.report(Suite.valueOf(result.getCipherSuite()));
-    report.fallbacks().stream().distinct().forEach(text -> LOG.warn("{}: {}", name, text));
-    settings.listener.accept(report);
+    propagation.report(name, result.getProtocol(), result.getCipherSuite());
     listeners.forEach(each -> each.handshakeCompleted(new HandshakeCompletedEvent(this, result)));
     return protocol;
   }
@@ -184,7 +173,7 @@ final class TlsSocket extends LayeredSocket {
 
       @Override
       public int available() {
-        TlsClientProtocol protocol = established;
+        Engine protocol = established;
         return protocol == null ? 0 : protocol.applicationDataAvailable();
       }
 
@@ -205,7 +194,10 @@ final class TlsSocket extends LayeredSocket {
 
       @Override
       public void write(byte[] bytes, int offset, int length) throws IOException {
-        TlsClientProtocol protocol = open();
+        Engine protocol = open();
+        if (protocol.hasEndedOutput()) {
+          throw new SocketException("Socket output is shutdown");
+        }
         writers.incrementAndGet();
         try {
           protocol.writeApplicationData(bytes, offset, length);
@@ -221,8 +213,8 @@ final class TlsSocket extends LayeredSocket {
     };
   }
 
-  private TlsClientProtocol open() throws IOException {
-    TlsClientProtocol protocol = protocol();
+  private Engine open() throws IOException {
+    Engine protocol = protocol();
     if (closed) {
       throw new SocketException("Socket is closed");
     }
@@ -234,7 +226,7 @@ final class TlsSocket extends LayeredSocket {
   @SuppressWarnings("UnsynchronizedOverridesSynchronized")
   public void close() throws IOException {
     closed = true;
-    TlsClientProtocol protocol = established;
+    Engine protocol = established;
     try {
       // close_notify would wait behind a blocked write, which this call is often meant to end.
       if (protocol != null && writers.get() == 0) {
@@ -243,9 +235,25 @@ final class TlsSocket extends LayeredSocket {
     } catch (IOException e) {
       LOG.debug("the origin had gone before close_notify", e);
     } finally {
-      if (ownsPlain) {
-        plain.close();
-      }
+      closePlain();
+    }
+  }
+
+  /** Sends close_notify. Under TLS 1.2 the origin may answer by closing its direction too. */
+  @Override
+  public void shutdownOutput() throws IOException {
+    open().endOutput();
+  }
+
+  @Override
+  public boolean isOutputShutdown() {
+    Engine protocol = established;
+    return protocol != null && protocol.hasEndedOutput();
+  }
+
+  private void closePlain() throws IOException {
+    if (ownsPlain) {
+      plain.close();
     }
   }
 

@@ -9,16 +9,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.csprop.ops.Server;
+import org.csprop.tls.wire.Credentials;
 
 /** The JDK's own HTTPS server, which knows nothing of CSProp. It greets every request. */
 public final class StockServer implements Server {
@@ -32,15 +30,7 @@ public final class StockServer implements Server {
 
   /** Makes a server that listens nowhere yet. */
   public StockServer(Identity identity) throws GeneralSecurityException, IOException {
-    char[] password = new char[0];
-    KeyStore store = KeyStore.getInstance("PKCS12");
-    store.load(null, password);
-    store.setKeyEntry(
-        "server", identity.key(), password, identity.chain().toArray(X509Certificate[]::new));
-    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(store, password);
-    context = SSLContext.getInstance("TLS");
-    context.init(keys.getKeyManagers(), null, null);
+    context = Credentials.serverContext(identity.chain(), identity.key());
   }
 
   @Override

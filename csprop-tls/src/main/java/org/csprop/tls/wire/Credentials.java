@@ -4,7 +4,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.InvalidKeyException;
 import java.security.KeyFactory;
+import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.Signature;
@@ -15,6 +17,8 @@ import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Integer;
 import org.bouncycastle.asn1.ASN1OctetString;
@@ -85,6 +89,23 @@ public final class Credentials {
     } catch (GeneralSecurityException e) {
       return false;
     }
+  }
+
+  /** Returns the JDK's own TLS, as a server with this chain and key. */
+  public static SSLContext serverContext(List<X509Certificate> chain, PrivateKey key)
+      throws GeneralSecurityException, IOException {
+    if (chain.isEmpty() || !arePair(key, chain.get(0).getPublicKey())) {
+      throw new InvalidKeyException("the TLS key is not that of the chain's first certificate");
+    }
+    char[] password = new char[0];
+    KeyStore store = KeyStore.getInstance("PKCS12");
+    store.load(null, password);
+    store.setKeyEntry("server", key, password, chain.toArray(X509Certificate[]::new));
+    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    keys.init(store, password);
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(keys.getKeyManagers(), null, null);
+    return context;
   }
 
   /** Returns the JCA name for signing with an RSA or EC key and SHA-256. */

@@ -1,24 +1,25 @@
-package org.csprop.tls.device;
+package org.csprop.ops;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.csprop.ops.Deadline;
 
 /** Ends an exchange at its deadline by closing the socket. A socket's timeout covers no write. */
-final class Watchdog {
+public final class Watchdog {
   private Watchdog() {}
 
   /** Blocking work on a socket. */
-  interface Exchange<T> {
+  public interface Exchange<T> {
+    /** Does the work. */
     T run() throws IOException;
   }
 
   /** Returns the exchange's result with the socket still open, or throws with it closed. */
   @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows a close.
-  static <T> T guard(Socket socket, Deadline deadline, Exchange<T> exchange) throws IOException {
+  public static <T> T guard(Socket socket, Deadline deadline, Exchange<T> exchange)
+      throws IOException {
     CompletableFuture<Boolean> inTime = new CompletableFuture<>();
     try {
       inTime
@@ -33,6 +34,9 @@ final class Watchdog {
         socket.close();
         throw e;
       }
+    } catch (RuntimeException e) {
+      inTime.complete(false);
+      throw e;
     }
     throw deadline.expired();
   }
