@@ -20,6 +20,7 @@ import org.csprop.rsa.SignaturePropagation;
 import org.csprop.tls.testbed.Identity;
 import org.csprop.tls.testbed.Issuer;
 import org.csprop.tls.wire.Credentials;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -58,6 +59,12 @@ final class CaCommand implements Callable<Integer> {
       description = "The CA's directory, made if missing (default: the current one).")
   Path directory = Path.of("");
 
+  @Option(
+      names = "--stem",
+      paramLabel = "WORD",
+      description = "Write WORD.pem and WORD.key, as for a second key of one name.")
+  @Nullable String chosenStem;
+
   @Option(names = "--client", description = "Issue a client's certificate, not a server's.")
   boolean client;
 
@@ -73,9 +80,14 @@ final class CaCommand implements Callable<Integer> {
       throw new IllegalArgumentException("--days must be from 1 to " + CA_LIFETIME.toDays());
     }
     names.replaceAll(Issuer::canonical);
-    String stem = names.get(0).replace('*', '_').replace(':', '_');
-    if (stem.equals("ca")) {
-      throw new IllegalArgumentException("ca.pem is the CA's own file; put another name first");
+    if (chosenStem != null && !chosenStem.matches("\\w[\\w.-]{0,99}")) {
+      throw new IllegalArgumentException("--stem takes letters, digits, dots and dashes");
+    }
+    String stem =
+        chosenStem != null ? chosenStem : names.get(0).replace('*', '_').replace(':', '_');
+    if (stem.equalsIgnoreCase("ca")) {
+      throw new IllegalArgumentException(
+          "ca.pem is the CA's own file; put another name first, or give another --stem");
     }
     KeyPair key = generate();
     if (Files.exists(directory) && !Files.isDirectory(directory)) {

@@ -3,24 +3,18 @@ package org.csprop.tls.cli;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.net.ConnectException;
-import java.net.NoRouteToHostException;
 import java.net.Proxy;
-import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
-import java.net.UnknownHostException;
-import java.security.cert.CertificateException;
 import java.time.Duration;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
-import org.csprop.ops.Printable;
 
 /** One HTTPS GET, whose failures carry curl's exit codes. */
 final class Download {
   private static final int MAX_PORT = 65535;
-  private static final int BUFFER = 64 * 1024;
+  static final int BUFFER = 64 * 1024;
 
   private final URL url;
   private final int timeoutMillis;
@@ -58,33 +52,26 @@ final class Download {
     try {
       connection.connect();
     } catch (IOException e) {
-      throw failure(e, 35);
+      throw failure(e, Failure.HANDSHAKE);
     }
     try {
       int status = connection.getResponseCode();
       if (status < 0) {
         throw new IOException("the reply is not HTTP");
       }
-      copy(connection, status, out);
+      copyBody(connection, status, out);
       return status;
     } catch (IOException e) {
-      throw failure(e, 56);
+      throw failure(e, Failure.STREAM);
     } finally {
       connection.disconnect();
     }
   }
 
-  private static void copy(HttpsURLConnection connection, int status, PrintStream out)
+  private static void copyBody(HttpsURLConnection connection, int status, PrintStream out)
       throws IOException, Failure {
     InputStream body = status < 400 ? connection.getInputStream() : connection.getErrorStream();
-    long count = 0;
-    byte[] buffer = new byte[BUFFER];
-    for (int size; body != null && (size = body.read(buffer)) >= 0; count += size) {
-      out.write(buffer, 0, size);
-      if (out.checkError()) {
-        throw new Failure(23, "cannot write the body to stdout");
-      }
-    }
+    long count = body == null ? 0 : copy(body, out);
     boolean isCounted =
         status != 204 && status != 304 && connection.getHeaderField("Transfer-Encoding") == null;
     long promised = connection.getContentLengthLong();
@@ -93,29 +80,20 @@ final class Download {
     }
   }
 
-  private Failure failure(IOException cause, int otherwise) {
-    String text = url.getAuthority().replaceFirst(".*@", "") + ": " + Printable.of(cause);
-    if (cause instanceof UnknownHostException) {
-      return new Failure(6, "cannot resolve " + text);
+  /** Copies a stream as it arrives, and returns its length. */
+  static long copy(InputStream in, PrintStream out) throws IOException, Failure {
+    long count = 0;
+    byte[] buffer = new byte[BUFFER];
+    for (int size; (size = in.read(buffer)) >= 0; count += size) {
+      out.write(buffer, 0, size);
+      if (out.checkError()) {
+        throw new Failure(23, "cannot write the body to stdout");
+      }
     }
-    if (cause instanceof SocketTimeoutException) {
-      return new Failure(28, text);
-    }
-    if (cause instanceof ConnectException || cause instanceof NoRouteToHostException) {
-      return new Failure(7, "cannot connect to " + text);
-    }
-    return new Failure(cause.getCause() instanceof CertificateException ? 60 : otherwise, text);
+    return count;
   }
 
-  /** A download that did not finish. */
-  static final class Failure extends Exception {
-    private static final long serialVersionUID = 1L;
-
-    final int exitCode;
-
-    Failure(int exitCode, String text) {
-      super(Printable.of(text));
-      this.exitCode = exitCode;
-    }
+  private Failure failure(IOException cause, int otherwise) {
+    return Failure.of(url.getAuthority().replaceFirst(".*@", ""), cause, otherwise);
   }
 }

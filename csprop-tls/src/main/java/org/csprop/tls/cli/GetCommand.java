@@ -4,7 +4,6 @@ import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -12,11 +11,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.csprop.cli.DeviceOptions;
-import org.csprop.cli.DiscoverOption;
-import org.csprop.ops.Addresses;
-import org.csprop.ops.DnsSd;
-import org.csprop.rsa.Check;
 import org.csprop.tls.device.HandshakeReport;
 import org.csprop.tls.device.PropagatingSocketFactory;
 import org.jspecify.annotations.Nullable;
@@ -49,26 +43,13 @@ import picocli.CommandLine.Spec;
     })
 final class GetCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
-  @Mixin DeviceOptions device;
-  @Mixin DiscoverOption discover;
+  @Mixin TrustOptions trust;
 
   @Parameters(paramLabel = "URL", description = "What to fetch. Redirects are not followed.")
   String url;
 
-  @Option(
-      names = "--gateway",
-      paramLabel = "HOST:PORT",
-      description = "Where csprop-tls.jar gateway listens. Repeat it to fail over.")
-  List<String> gateways = new ArrayList<>();
-
   @Option(names = "--relay", description = "Have the gateway carry the TLS bytes too.")
   boolean relay;
-
-  @Option(
-      names = "--cacert",
-      paramLabel = "FILE",
-      description = "Trust these roots, not the JVM's.")
-  @Nullable Path roots;
 
   @Option(names = "--tls", paramLabel = "1.2|1.3", description = "Offer only this version.")
   @Nullable String version;
@@ -93,12 +74,6 @@ final class GetCommand implements Callable<Integer> {
       description = "How long to wait to connect, and for each read (default: ${DEFAULT-VALUE}).")
   int timeout = 30;
 
-  @Option(
-      names = "--gateway-timeout",
-      paramLabel = "SECONDS",
-      description = "How long to wait for proofs, in all (default: ${DEFAULT-VALUE}).")
-  int gatewayTimeout = PropagatingSocketFactory.DEFAULT_GATEWAY_SECONDS;
-
   @Option(names = "--json", description = "Print how the handshake was checked, not the body.")
   boolean json;
 
@@ -114,41 +89,20 @@ final class GetCommand implements Callable<Integer> {
               : System.out;
       int status = download.run(factory, body);
       if (json) {
-        spec.commandLine().getOut().println(toJson(status, reports.get(reports.size() - 1)));
+        JsonObject out = new JsonObject();
+        out.addProperty("status", status);
+        spec.commandLine().getOut().println(ReportJson.add(out, reports.get(reports.size() - 1)));
       }
       return 0;
-    } catch (Download.Failure e) {
-      spec.commandLine().getErr().println(spec.qualifiedName() + ": " + e.getMessage());
-      return e.exitCode;
+    } catch (Failure e) {
+      return e.report(spec);
     }
-  }
-
-  /** Finding none is no mistake: it is the same as every gateway being down. */
-  private List<InetSocketAddress> addresses() throws InterruptedException {
-    if (gateways.isEmpty() && !discover.isOn()) {
-      throw new IllegalArgumentException("no gateway; add --gateway HOST:PORT or --discover");
-    }
-    List<InetSocketAddress> addresses = new ArrayList<>();
-    gateways.forEach(text -> addresses.add(Addresses.parse(text, TlsMain.GATEWAY_PORT)));
-    addresses.addAll(discover.find(DnsSd.Service.TLS));
-    return addresses;
   }
 
   private PropagatingSocketFactory.Builder factory() throws IOException, InterruptedException {
-    List<InetSocketAddress> addresses = addresses();
-    PropagatingSocketFactory.Builder builder =
-        PropagatingSocketFactory.through(() -> addresses)
-            .checker(device.checker())
-            .gatewayTimeout(Duration.ofSeconds(gatewayTimeout));
-    device.time().ifPresent(builder::at);
-    if (device.requiresProofs()) {
-      builder.requireProofs();
-    }
+    PropagatingSocketFactory.Builder builder = trust.throughGateways();
     if (relay) {
       builder.relay();
-    }
-    if (roots != null) {
-      builder.trust(roots);
     }
     if (version != null) {
       if (!version.matches("1\\.[23]")) {
@@ -165,20 +119,5 @@ final class GetCommand implements Callable<Integer> {
       throw new IllegalArgumentException("--key needs --cert, the certificate that goes with it");
     }
     return builder;
-  }
-
-  private static JsonObject toJson(int status, HandshakeReport report) {
-    JsonObject checks = new JsonObject();
-    for (Check check : Check.values()) {
-      checks.addProperty(check.toString(), report.checks(check));
-    }
-    JsonObject out = new JsonObject();
-    out.addProperty("status", status);
-    out.addProperty("protocol", report.protocol());
-    out.addProperty("cipherSuite", report.cipherSuite());
-    out.add("checks", checks);
-    out.addProperty("encryption", report.encryption().toString());
-    out.addProperty("gatewayRoundTrips", report.gatewayRoundTrips());
-    return out;
   }
 }

@@ -10,7 +10,13 @@ import picocli.CommandLine.ScopeType;
     description = "TLS to unmodified servers, with the RSA work done by an untrusted gateway.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {GatewayCommand.class, GetCommand.class, CaCommand.class, TestbedCommand.class},
+    subcommands = {
+      GatewayCommand.class,
+      GetCommand.class,
+      CaCommand.class,
+      LakeCommand.class,
+      TestbedCommand.class
+    },
     footer = {
       "%nExample:",
       "  java -jar csprop-tls.jar get https://example.com/ --gateway 192.168.1.1:4433"

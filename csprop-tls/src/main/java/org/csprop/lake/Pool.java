@@ -1,0 +1,139 @@
+package org.csprop.lake;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.csprop.lake.LakeException.Reason;
+import org.csprop.ops.Printable;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A directory of one-time keys. Each is recorded on disk as spent before it is handed out, so none
+ * signs twice, whatever crashes. Safe for many threads, and for many processes on one machine.
+ *
+ * <p>It cannot tell that the whole directory was copied or rolled back. <b>Never give one batch to
+ * two pools, and discard a pool that was restored from a backup or a snapshot.</b>
+ */
+public final class Pool implements Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
+
+  /** The most keys that one write to the ledger spends, and so the most that a stop wastes. */
+  private static final int MAX_RESERVED = 1024;
+
+  /** Reservations grow until each lasts this long, so a quiet server reserves one key at a time. */
+  private static final long RESERVATION_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+  private final Suite suite;
+  private final Path directory;
+  private final Ledger ledger;
+  private final Supplier<Instant> clock;
+
+  private @Nullable Reservation reserved;
+  private int wanted = 1;
+  private long reservedAt = System.nanoTime() - 2 * RESERVATION_NANOS;
+  private List<String> reported = List.of();
+  private boolean closed;
+
+  Pool(Suite suite, Path directory, Supplier<Instant> clock) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      throw new IOException(
+          "the pool " + directory + " is not a directory; make one with lake generate");
+    }
+    if (!Files.isWritable(directory)) {
+      throw new IOException("no permission to write in the pool " + directory);
+    }
+    this.suite = suite;
+    this.directory = directory;
+    this.clock = clock;
+    ledger = new Ledger(directory);
+  }
+
+  /** Opens a directory that a {@link Generator} fills. Batches may be added to it at any time. */
+  public static Pool open(Path directory) throws IOException {
+    return new Pool(Suite.STANDARD, directory, Instant::now);
+  }
+
+  /** Looks at the directory. The keys that servers have reserved count as spent. */
+  public Stock stock() throws IOException {
+    return new Stock(suite, directory, ledger, clock.get());
+  }
+
+  /** Gives up the keys that were reserved and not used. They stay spent. */
+  @Override
+  public synchronized void close() throws IOException {
+    closed = true;
+    release();
+  }
+
+  /** Counts the keys that this process can still hand out. */
+  long keysLeft() throws IOException {
+    long inHand;
+    synchronized (this) {
+      inHand = reserved == null ? 0 : reserved.left();
+    }
+    return inHand + stock().keys();
+  }
+
+  /** Returns a key that no other call, here or in another process, has or will. */
+  synchronized OneTimeKey take() throws IOException {
+    if (closed) {
+      throw new IOException("the pool is closed");
+    }
+    while (true) {
+      Reservation current = reserved;
+      if (current == null || current.left() == 0 || !Stock.isFresh(current.batch, clock.get())) {
+        reserved = ledger.exclusively(this::reserve);
+        continue;
+      }
+      Optional<OneTimeKey> key = current.take();
+      if (key.isPresent()) {
+        return key.get();
+      }
+      LOG.warn(
+          "a key of {} is damaged or spent, and is skipped", Printable.of(current.path.toString()));
+    }
+  }
+
+  private Reservation reserve() throws IOException {
+    Reservation last = reserved;
+    release();
+    long now = System.nanoTime();
+    long lasted = now - reservedAt;
+    reservedAt = now;
+    wanted =
+        lasted < RESERVATION_NANOS
+            ? Math.min(MAX_RESERVED, 2 * wanted)
+            : (int) Math.max(1, wanted * RESERVATION_NANOS / lasted);
+    if (last != null && canGoOn(last)) {
+      return Reservation.of(suite, ledger, last.path, wanted);
+    }
+    Stock stock = stock();
+    stock.problems().stream().filter(line -> !reported.contains(line)).forEach(LOG::warn);
+    reported = stock.problems();
+    if (stock.shelves().isEmpty()) {
+      throw new LakeException(Reason.NO_KEYS, "its pool of one-time keys is empty");
+    }
+    return Reservation.of(suite, ledger, stock.shelves().get(0).path, wanted);
+  }
+
+  /** Staying with one batch saves reading the whole directory. */
+  private boolean canGoOn(Reservation last) {
+    return !last.endsBatch() && Stock.isFresh(last.batch, clock.get()) && Files.exists(last.path);
+  }
+
+  private void release() throws IOException {
+    Reservation last = reserved;
+    reserved = null;
+    if (last != null) {
+      last.close();
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package org.csprop.lake;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.security.SecureRandom;
+import java.util.Optional;
+import org.csprop.lake.Secrets.Side;
+
+/** The server's side of the handshake, with no I/O. Safe for many threads. */
+final class Responder {
+  private final Suite suite;
+  private final OneTimeKey.Source keys;
+  private final Puzzles puzzles;
+  private final SecureRandom random;
+
+  Responder(Suite suite, OneTimeKey.Source keys, Puzzles puzzles, SecureRandom random) {
+    this.suite = suite;
+    this.keys = keys;
+    this.puzzles = puzzles;
+    this.random = random;
+  }
+
+  /** The message to send, and unless it is a puzzle, the secrets that the client must confirm. */
+  static final class Answer {
+    final byte[] message;
+    final Optional<Secrets> secrets;
+
+    private Answer(byte[] message, Optional<Secrets> secrets) {
+      this.message = message;
+      this.secrets = secrets;
+    }
+  }
+
+  /** Checks the client's key, then its work, and only then spends a one-time key. */
+  Answer answer(byte[] payload, InetAddress client) throws IOException {
+    Hello hello = Hello.read(suite, payload);
+    Optional<byte[]> puzzle = puzzles.admit(hello, client);
+    if (puzzle.isPresent()) {
+      return new Answer(puzzle.get(), Optional.empty());
+    }
+    OneTimeKey key = keys.take();
+    byte[] secret = Algorithms.randomBytes(random, Secrets.LENGTH);
+    byte[] nonce = Algorithms.randomBytes(random, Suite.NONCE_LENGTH);
+    Reply reply =
+        new Reply(key.voucher, key.offlineSignature, nonce, hello.key.encrypt(secret, random));
+    byte[] transcript = reply.transcript(hello);
+    Secrets secrets = new Secrets(secret, transcript);
+    FieldWriter out =
+        reply
+            .fields()
+            .fixed(key.sign(suite.lamport, transcript))
+            .fixed(secrets.finished(Side.SERVER));
+    return new Answer(Message.encode(Message.REPLY, out), Optional.of(secrets));
+  }
+}

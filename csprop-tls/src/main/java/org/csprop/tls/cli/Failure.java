@@ -1,0 +1,45 @@
+package org.csprop.tls.cli;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import org.csprop.ops.Printable;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** A client's work that did not finish, with curl's exit code for the cause. */
+final class Failure extends Exception {
+  static final int HANDSHAKE = 35;
+  static final int STREAM = 56;
+
+  private static final long serialVersionUID = 1L;
+
+  private final int exitCode;
+
+  Failure(int exitCode, String text) {
+    super(Printable.of(text));
+    this.exitCode = exitCode;
+  }
+
+  static Failure of(String server, IOException cause, int otherwise) {
+    String text = server + ": " + Printable.of(cause);
+    if (cause instanceof UnknownHostException) {
+      return new Failure(6, "cannot resolve " + text);
+    }
+    if (cause instanceof SocketTimeoutException) {
+      return new Failure(28, text);
+    }
+    if (cause instanceof ConnectException || cause instanceof NoRouteToHostException) {
+      return new Failure(7, "cannot connect to " + text);
+    }
+    return new Failure(cause.getCause() instanceof CertificateException ? 60 : otherwise, text);
+  }
+
+  /** Prints its line, and returns its exit code. */
+  int report(CommandSpec spec) {
+    spec.commandLine().getErr().println(spec.qualifiedName() + ": " + getMessage());
+    return exitCode;
+  }
+}

@@ -1,0 +1,73 @@
+package org.csprop.tls.cli;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.csprop.cli.DeviceOptions;
+import org.csprop.cli.DiscoverOption;
+import org.csprop.ops.Addresses;
+import org.csprop.ops.DnsSd;
+import org.csprop.tls.device.PropagatingSocketFactory;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** How a client judges a server: its roots, its check and its gateways. */
+final class TrustOptions {
+  @Mixin DeviceOptions device;
+  @Mixin DiscoverOption discover;
+
+  @Option(
+      names = "--gateway",
+      paramLabel = "HOST:PORT",
+      description = "Where csprop-tls.jar gateway listens. Repeat it to fail over.")
+  List<String> gateways = new ArrayList<>();
+
+  @Option(
+      names = "--gateway-timeout",
+      paramLabel = "SECONDS",
+      description = "How long to wait for proofs, in all (default: ${DEFAULT-VALUE}).")
+  int gatewayTimeout = PropagatingSocketFactory.DEFAULT_GATEWAY_SECONDS;
+
+  @Option(
+      names = "--cacert",
+      paramLabel = "FILE",
+      description = "Trust these roots, not the JVM's.")
+  @Nullable Path roots;
+
+  boolean hasGateway() {
+    return !gateways.isEmpty() || discover.isOn();
+  }
+
+  /** Discovering none is no mistake: it is the same as every gateway being down. */
+  PropagatingSocketFactory.Builder throughGateways() throws IOException, InterruptedException {
+    if (!hasGateway()) {
+      throw new IllegalArgumentException("no gateway; add --gateway HOST:PORT or --discover");
+    }
+    List<InetSocketAddress> addresses = new ArrayList<>();
+    gateways.forEach(text -> addresses.add(Addresses.parse(text, TlsMain.GATEWAY_PORT)));
+    addresses.addAll(discover.find(DnsSd.Service.TLS));
+    PropagatingSocketFactory.Builder builder =
+        PropagatingSocketFactory.through(() -> addresses)
+            .checker(device.checker())
+            .gatewayTimeout(Duration.ofSeconds(gatewayTimeout));
+    return withRoots(device.requiresProofs() ? builder.requireProofs() : builder);
+  }
+
+  PropagatingSocketFactory.Builder alone() throws IOException {
+    if (device.requiresProofs()) {
+      throw new IllegalArgumentException(
+          "--require-proofs needs --gateway HOST:PORT or --discover");
+    }
+    return withRoots(PropagatingSocketFactory.alone());
+  }
+
+  private PropagatingSocketFactory.Builder withRoots(PropagatingSocketFactory.Builder builder)
+      throws IOException {
+    device.time().ifPresent(builder::at);
+    return roots == null ? builder : builder.trust(roots);
+  }
+}
