@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
       RatiosCommand.class,
       HandshakesCommand.class,
       AqCommand.class,
+      LakeCommand.class,
       ChecksCommand.class,
       VectorsCommand.class
     },

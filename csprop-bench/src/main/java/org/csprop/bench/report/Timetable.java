@@ -20,26 +20,42 @@ public final class Timetable {
   private static final class Entry {
     final String label;
     final int calls;
+    final int run;
     final Callable<?> prepare;
     final Callable<?> work;
     final List<Long> nanos = new ArrayList<>();
 
-    Entry(String label, int calls, Callable<?> prepare, Callable<?> work) {
+    Entry(String label, int calls, int run, Callable<?> prepare, Callable<?> work) {
+      this.run = run;
       this.label = label;
       this.calls = calls;
       this.prepare = prepare;
       this.work = work;
     }
+
+    long time() throws Exception {
+      prepare.call();
+      long start = System.nanoTime();
+      for (int i = 0; i < run; i++) {
+        work.call();
+      }
+      return (System.nanoTime() - start) / run;
+    }
   }
 
   /** Adds a row, whose label is fields between tabs, and what to do untimed before each call. */
   public void add(String label, int callsPerTurn, Callable<?> prepare, Callable<?> work) {
-    entries.add(new Entry(label, callsPerTurn, prepare, work));
+    entries.add(new Entry(label, callsPerTurn, 1, prepare, work));
   }
 
   /** Adds a row that needs no preparing. */
   public void add(String label, int callsPerTurn, Callable<?> work) {
     add(label, callsPerTurn, () -> label, work);
+  }
+
+  /** Adds a row whose cost comes in lumps. Each sample is the mean of a run of calls. */
+  public void addRuns(String label, int callsPerRun, Callable<?> prepare, Callable<?> work) {
+    entries.add(new Entry(label, 1, callsPerRun, prepare, work));
   }
 
   /** Takes the seconds of warm-up and of measurement. Prints each label and median microseconds. */
@@ -74,13 +90,12 @@ public final class Timetable {
     long end = System.nanoTime() + time.toNanos();
     do {
       for (Entry entry : entries) {
-        // The first call of a turn refills the caches that other rows have emptied.
-        entry.work.call();
+        if (entry.run == 1) {
+          // The first call of a turn refills the caches that other rows have emptied.
+          entry.time();
+        }
         for (int i = 0; i < entry.calls; i++) {
-          entry.prepare.call();
-          long start = System.nanoTime();
-          entry.work.call();
-          entry.nanos.add(System.nanoTime() - start);
+          entry.nanos.add(entry.time());
         }
       }
     } while (System.nanoTime() - end < 0);
