@@ -80,16 +80,18 @@ final class Lamport {
   }
 
   private static byte[] secrets(byte[] seed, int count, IntUnaryOperator places) {
-    ByteBuffer counters = ByteBuffer.allocate(count * SLOT);
-    for (int i = 0; i < count; i++) {
+    byte[] counters = new byte[count * SLOT];
+    for (int i = 0, end = SLOT; i < count; i++, end += SLOT) {
       int first = 2 * places.applyAsInt(i);
-      counters.putInt(i * SLOT + BLOCK - Integer.BYTES, first);
-      counters.putInt(i * SLOT + SLOT - Integer.BYTES, first + 1);
+      counters[end - BLOCK - 2] = (byte) (first >> Byte.SIZE);
+      counters[end - BLOCK - 1] = (byte) first;
+      counters[end - 2] = (byte) (first >> Byte.SIZE);
+      counters[end - 1] = (byte) (first + 1);
     }
     try {
       Cipher aes = AES.get();
       aes.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(seed, "AES"));
-      return aes.doFinal(counters.array());
+      return aes.doFinal(counters);
     } catch (GeneralSecurityException e) {
       throw Algorithms.missing(e);
     }
