@@ -117,7 +117,9 @@ final class Batch {
   /** Returns the seeds of some keys, and overwrites them in the file with zeros. */
   byte[] takeSeeds(RandomAccessFile file, int from, int until) throws IOException {
     byte[] seeds = readAt(file, seedAt(from), (until - from) * Lamport.SEED_LENGTH);
-    writeAt(file, seedAt(from), new byte[seeds.length]);
+    // Earlier seeds are back if the file was copied in again.
+    int first = Arrays.equals(readAt(file, seedAt(0), WIPED.length), WIPED) ? from : 0;
+    writeAt(file, seedAt(first), new byte[(until - first) * Lamport.SEED_LENGTH]);
     return seeds;
   }
 

@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLSocket;
 import org.csprop.lake.Secrets.Side;
 import org.csprop.ops.Printable;
@@ -28,13 +27,19 @@ public final class Connection implements Closeable {
   private final String protocol;
   private final InputStream input;
   private final OutputStream output;
+  private final Closeable lateEnd;
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
-  private final AtomicInteger writers = new AtomicInteger();
   private final AtomicBoolean ended = new AtomicBoolean();
   private volatile long lastActive = System.nanoTime();
 
   private Connection(
-      Socket plain, String protocol, InputStream in, OutputStream out, Closeable end) {
+      Socket plain,
+      String protocol,
+      InputStream in,
+      OutputStream out,
+      Closeable end,
+      Closeable lateEnd) {
+    this.lateEnd = lateEnd;
     this.plain = plain;
     this.protocol = protocol;
     input = new Input(in);
@@ -46,13 +51,18 @@ public final class Connection implements Closeable {
       throws IOException {
     RecordOutput out = new RecordOutput(plain.getOutputStream(), secrets.stream(own));
     RecordInput in = new RecordInput(wire, secrets.stream(own.other()));
-    return new Connection(plain, Suite.PROTOCOL, in, out, out);
+    return new Connection(plain, Suite.PROTOCOL, in, out, out, () -> {});
   }
 
   /** Takes a socket that has finished its handshake over {@code plain}. */
-  static Connection ofTls(Socket plain, SSLSocket tls, Closeable end) throws IOException {
+  static Connection ofTls(Socket plain, SSLSocket tls) throws IOException {
     String protocol = tls.getSession().getProtocol();
-    return new Connection(plain, protocol, tls.getInputStream(), tls.getOutputStream(), end);
+    InputStream in = tls.getInputStream();
+    OutputStream out = tls.getOutputStream();
+    // A TLS 1.2 server answers close_notify by closing both ways, and its reply would be lost.
+    return tls.getUseClientMode() && protocol.equals("TLSv1.2")
+        ? new Connection(plain, protocol, in, out, () -> {}, tls)
+        : new Connection(plain, protocol, in, out, tls::shutdownOutput, () -> {});
   }
 
   /** Returns {@code LAKEv1}, {@code TLSv1.3} or {@code TLSv1.2}. */
@@ -70,7 +80,10 @@ public final class Connection implements Closeable {
     return input;
   }
 
-  /** Returns the stream to the other side. Closing it ends only that direction. */
+  /**
+   * Returns the stream to the other side. Closing it says that all was sent, and leaves the input
+   * open.
+   */
   public OutputStream output() {
     return output;
   }
@@ -80,22 +93,15 @@ public final class Connection implements Closeable {
     plain.setSoTimeout((int) Math.min(timeout.toMillis(), Integer.MAX_VALUE));
   }
 
-  /** Ends the output unless a write is under way, and closes the socket. */
+  /**
+   * Closes the socket. Unless {@link #output} was closed first the other side sees a cut, so a
+   * writer that fails midway cannot pass a part off as the whole.
+   */
   @Override
   public void close() {
-    try {
-      if (writers.get() == 0 && !plain.isClosed()) {
-        output.close();
-      }
-    } catch (IOException e) {
-      LOG.debug("the other side had gone before the end: {}", Printable.of(e));
-    } finally {
-      abort();
+    if (ended.get()) {
+      closeQuietly(lateEnd);
     }
-  }
-
-  /** Closes the socket with no end, so that the other side does not take a part for the whole. */
-  public void abort() {
     closeQuietly(plain);
     closed.complete(true);
   }
@@ -165,16 +171,11 @@ public final class Connection implements Closeable {
       if (ended.get()) {
         throw new IOException("the stream has been ended");
       }
-      writers.incrementAndGet();
-      try {
-        for (int done = 0; done < length; ) {
-          int size = Math.min(length - done, RecordCipher.MAX_DATA);
-          out.write(data, offset + done, size);
-          lastActive = System.nanoTime();
-          done += size;
-        }
-      } finally {
-        writers.decrementAndGet();
+      for (int done = 0; done < length; ) {
+        int size = Math.min(length - done, RecordCipher.MAX_DATA);
+        out.write(data, offset + done, size);
+        lastActive = System.nanoTime();
+        done += size;
       }
     }
 

@@ -55,7 +55,7 @@ final class Forwarder implements Handler {
       socket.shutdownOutput();
     } catch (IOException e) {
       LOG.debug("a stream to the backend broke: {}", Printable.of(e));
-      client.abort();
+      client.close();
     }
   }
 }

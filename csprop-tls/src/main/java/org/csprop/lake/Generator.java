@@ -34,6 +34,9 @@ import org.csprop.tls.wire.RsaSignature;
  * on any machine, and the server never needs that key.
  */
 public final class Generator {
+  /** Ends the name of a batch that is being written. */
+  static final String PARTIAL = ".partial";
+
   private static final int BATCH_KEYS = 4096;
   private static final int MAX_KEYS = 10_000_000;
 
@@ -149,7 +152,7 @@ public final class Generator {
   }
 
   private void write(Path directory, Batch batch, IntConsumer progress) throws IOException {
-    Path partial = directory.resolve("." + batch.name() + ".partial");
+    Path partial = directory.resolve("." + batch.name() + PARTIAL);
     OutputFile.createSecret(partial, new byte[0]);
     partial.toFile().deleteOnExit();
     try {

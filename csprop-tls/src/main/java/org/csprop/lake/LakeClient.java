@@ -37,7 +37,10 @@ public final class LakeClient {
   /** A server sets another puzzle if its load rose while the last was solved. */
   private static final int MAX_PUZZLES = 3;
 
-  /** A server that fails to prove who it is, or asks for work, gets no second chance by TLS. */
+  /**
+   * A server that fails to prove who it is, or asks for too much work, gets no second chance by
+   * TLS.
+   */
   private static final Set<Reason> WITHOUT_LAKE =
       Set.of(Reason.NOT_LAKE, Reason.UNSUPPORTED, Reason.NO_KEYS);
 
@@ -130,7 +133,7 @@ public final class LakeClient {
   private Connection byTls(Socket socket, String host) throws IOException {
     SSLSocket tls = (SSLSocket) trust.createSocket(socket, host, socket.getPort(), true);
     tls.startHandshake();
-    return Connection.ofTls(socket, tls, tls::shutdownOutput);
+    return Connection.ofTls(socket, tls);
   }
 
   private interface Talk<T> {

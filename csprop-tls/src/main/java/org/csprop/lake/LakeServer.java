@@ -109,7 +109,7 @@ public final class LakeServer implements Server {
 
   /** Says why LAKE clients cannot be served now, if they cannot. */
   public Optional<String> trouble() {
-    return keys.left() == 0 ? Optional.of("the pool has no keys") : Optional.empty();
+    return keys.trouble();
   }
 
   @Override

@@ -65,6 +65,8 @@ final class Ledger {
 
   /** Returns once the count would survive a power cut. */
   void record(Batch batch, int spent) throws IOException {
+    // A copy of the pool may have made the file read-only.
+    fileOf(batch).toFile().setWritable(true);
     OutputFile.replaceDurably(fileOf(batch), encode(batch, spent));
   }
 

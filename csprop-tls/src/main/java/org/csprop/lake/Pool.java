@@ -118,10 +118,16 @@ public final class Pool implements Closeable {
     Stock stock = stock();
     stock.problems().stream().filter(line -> !reported.contains(line)).forEach(LOG::warn);
     reported = stock.problems();
-    if (stock.shelves().isEmpty()) {
-      throw new LakeException(Reason.NO_KEYS, "its pool of one-time keys is empty");
+    stock.usedUp().forEach(path -> path.toFile().delete());
+    IOException failure = new LakeException(Reason.NO_KEYS, "its pool of one-time keys is empty");
+    for (Stock.Shelf shelf : stock.shelves()) {
+      try {
+        return Reservation.of(suite, ledger, shelf.path, wanted);
+      } catch (IOException e) {
+        failure = e;
+      }
     }
-    return Reservation.of(suite, ledger, stock.shelves().get(0).path, wanted);
+    throw failure;
   }
 
   /** Staying with one batch saves reading the whole directory. */

@@ -85,11 +85,13 @@ final class Reception {
 
   private Connection startTls(SSLSocketFactory factory, Socket socket, byte[] consumed)
       throws IOException {
+    // Given the consumed bytes, the JDK throws where a stream stops with no close_notify. It
+    // does not promise to, so a test holds it.
     SSLSocket secured =
         (SSLSocket) factory.createSocket(socket, new ByteArrayInputStream(consumed), true);
     secured.setEnabledProtocols(TLS_VERSIONS);
     secured.startHandshake();
     byTls.increment();
-    return Connection.ofTls(socket, secured, secured::shutdownOutput);
+    return Connection.ofTls(socket, secured);
   }
 }

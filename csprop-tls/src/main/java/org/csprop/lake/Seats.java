@@ -62,7 +62,7 @@ final class Seats {
     public void close() {
       Connection established = connection;
       if (established != null) {
-        established.abort();
+        established.close();
       }
       Connection.closeQuietly(socket);
       leave(this);

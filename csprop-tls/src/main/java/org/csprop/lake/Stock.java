@@ -24,6 +24,7 @@ public final class Stock {
   static final Duration MARGIN = Duration.ofMinutes(5);
 
   private final List<Shelf> shelves = new ArrayList<>();
+  private final List<Path> usedUp = new ArrayList<>();
   private final List<String> problems = new ArrayList<>();
 
   /** A batch that has keys left. */
@@ -41,19 +42,30 @@ public final class Stock {
 
   Stock(Suite suite, Path directory, Ledger ledger, Instant now) throws IOException {
     Set<String> seen = new HashSet<>();
-    for (Path path : batchFiles(directory)) {
+    for (Path path : files(directory, Generator.PARTIAL)) {
+      if (path.toFile().lastModified() < now.minus(MARGIN).toEpochMilli() && Files.exists(path)) {
+        problems.add(
+            Printable.of(path + " holds keys of a run of generate that was killed; remove it"));
+      }
+    }
+    for (Path path : files(directory, Batch.SUFFIX)) {
       try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
         Batch batch = Batch.read(suite, file);
         int left = batch.count - ledger.spent(batch, file);
+        if (left == 0) {
+          usedUp.add(path);
+          continue;
+        }
         if (!isFresh(batch, now)) {
           throw new IOException("its keys expire at " + batch.expiry + "; remove it");
         }
         if (!Files.isWritable(path)) {
           throw new IOException("it is read-only, so its spent keys could not be wiped");
         }
-        if (left > 0 && seen.add(batch.name())) {
-          shelves.add(new Shelf(path, batch, left));
+        if (!seen.add(batch.name())) {
+          throw new IOException("it is a second copy of batch " + batch.name() + "; remove it");
         }
+        shelves.add(new Shelf(path, batch, left));
       } catch (IOException e) {
         // Another server may have just used it up.
         if (Files.exists(path)) {
@@ -84,14 +96,19 @@ public final class Stock {
     return shelves;
   }
 
+  /** Returns the batches that were copied in again after their last key was spent. */
+  List<Path> usedUp() {
+    return usedUp;
+  }
+
   static boolean isFresh(Batch batch, Instant now) {
     return now.plus(MARGIN).isBefore(batch.expiry);
   }
 
-  private static List<Path> batchFiles(Path directory) throws IOException {
+  private static List<Path> files(Path directory, String suffix) throws IOException {
     try (Stream<Path> files = Files.list(directory)) {
       return files
-          .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(Batch.SUFFIX))
+          .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(suffix))
           .sorted()
           .collect(Collectors.toList());
     } catch (IOException | UncheckedIOException e) {

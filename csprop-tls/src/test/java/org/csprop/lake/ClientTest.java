@@ -93,6 +93,23 @@ class ClientTest {
   }
 
   @Test
+  void endingTheOutputUnderTls12DoesNotLoseTheReply() throws Exception {
+    Handler late =
+        connection -> {
+          int first = connection.input().read();
+          connection.setReadTimeout(Duration.ofMillis(300));
+          assertThatThrownBy(connection.input()::read).isInstanceOf(SocketTimeoutException.class);
+          connection.output().write(first);
+        };
+    try (Served served = new Served(dir, 1, late, Served::withTls)) {
+      served.pool.take();
+      LakeClient.Builder old = Rig.client(Rig.trust().protocols("TLSv1.2")).allowTls();
+
+      assertThat(talk(served.connect(old), "x")).isEqualTo("x");
+    }
+  }
+
+  @Test
   void itFallsBackToUnmodifiedServersAndStillChecksThem() throws Exception {
     Rig.PKI.saveIn(dir);
     try (RealServer openssl = RealServer.openssl(dir);

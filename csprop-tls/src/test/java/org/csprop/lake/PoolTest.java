@@ -119,6 +119,12 @@ class PoolTest {
       Path obstacle = Files.createDirectories(dir.resolve("." + name + ".csprop-new/in the way"));
       assertThatThrownBy(pool::take).hasMessageContaining("cannot spend keys of");
 
+      KeySupply supply = new KeySupply(pool);
+      assertFails(supply::take, Reason.NO_KEYS, "cannot be used");
+      assertThat(supply.trouble().orElseThrow()).contains("could not be spent");
+      Rig.GENERATOR.fill(dir, 1, Rig.inDays(2), made -> {});
+      assertThat(pool.take()).as("a key of the next batch").isNotNull();
+
       Files.delete(obstacle);
       assertThat(drain(pool)).hasSize(2);
     }
@@ -138,6 +144,7 @@ class PoolTest {
       ids.addAll(drain(pool));
       Files.write(dir.resolve("again.batch"), fresh);
       assertThat(drain(pool)).isEmpty();
+      assertThat(files(dir, ".batch")).isEmpty();
     }
     assertThat(ids).hasSizeGreaterThan(2).doesNotHaveDuplicates();
   }
@@ -160,6 +167,31 @@ class PoolTest {
       ids.addAll(drain(pool));
     }
     assertThat(ids).hasSize(12).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void seedsThatCameBackAreWipedAgainThoughTheLedgerIsReadOnly() throws Exception {
+    Rig.fill(dir, 3);
+    byte[] fresh = Files.readAllBytes(batch());
+    byte[] seed;
+    try (Pool pool = Pool.open(dir)) {
+      seed = pool.take().seed;
+    }
+    Files.write(batch(), fresh);
+    Files.setPosixFilePermissions(
+        files(dir, ".spent").get(0), PosixFilePermissions.fromString("r--r--r--"));
+
+    takeAndClose(1);
+    HexFormat hex = HexFormat.of();
+    assertThat(hex.formatHex(Files.readAllBytes(batch())).contains(hex.formatHex(seed))).isFalse();
+  }
+
+  @Test
+  void whatAKilledGeneratorLeftIsReported() throws Exception {
+    Files.createFile(dir.resolve(".being-written.partial"));
+    Files.createFile(dir.resolve(".old.partial")).toFile().setLastModified(0);
+
+    assertLeftOut(".old.partial holds keys");
   }
 
   @Test

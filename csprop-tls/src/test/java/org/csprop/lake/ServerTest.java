@@ -145,15 +145,19 @@ class ServerTest {
           }
         };
     try (Listener backend = new Listener(shouting);
-        Served served = new Served(dir, 2, Handler.forwardTo(backend.address()), builder -> {})) {
-      assertThat(talk(served.connect(), "whole")).isEqualTo(">WHOLE");
-      assertThat(heard.take()).isEqualTo("whole");
+        Served served = new Served(dir, 2, Handler.forwardTo(backend.address()), Served::withTls)) {
+      LakeClient.Builder client = Rig.client(Rig.trust()).allowTls();
+      for (String protocol : List.of("LAKEv1", "TLSv1.3")) {
+        assertThat(talk(served.connect(client), "whole")).isEqualTo(">WHOLE");
+        assertThat(heard.take()).isEqualTo("whole");
 
-      Connection cut = served.connect();
-      cut.output().write('x');
-      assertThat(cut.input().read()).isEqualTo('>');
-      cut.abort();
-      assertThat(heard.take()).isEqualTo("reset");
+        try (Connection cut = served.connect(client)) {
+          cut.output().write('x');
+          assertThat(cut.input().read()).isEqualTo('>');
+          assertThat(cut.protocol()).isEqualTo(protocol);
+        }
+        assertThat(heard.take()).isEqualTo("reset");
+      }
       served.figures.await("lake_connections", 0);
     }
   }

@@ -94,6 +94,7 @@ final class LakeConnectCommand implements Callable<Integer> {
     try (PropagatingSocketFactory factory = builder.onHandshake(reports::add).build();
         Connection connection = connect(client(factory), address)) {
       if (json) {
+        connection.output().close();
         spec.commandLine().getOut().println(ReportJson.add(new JsonObject(), reports.get(0)));
       } else {
         pipe(connection);
@@ -141,13 +142,10 @@ final class LakeConnectCommand implements Callable<Integer> {
       Download.copy(connection.input(), System.out);
     } catch (IOException e) {
       throw Failure.of(server, e, Failure.STREAM);
-    } finally {
-      // Unless stdin has ended, the server must not be told that it has all of it.
-      connection.abort();
     }
   }
 
-  /** A server that has stopped reading may still have something to say, so only stdin aborts. */
+  /** A server that has stopped reading may still have something to say, so only stdin cuts. */
   private static void upload(Connection connection) {
     byte[] buffer = new byte[Download.BUFFER];
     boolean isReading = true;
@@ -160,7 +158,7 @@ final class LakeConnectCommand implements Callable<Integer> {
       connection.output().close();
     } catch (IOException e) {
       if (isReading) {
-        connection.abort();
+        connection.close();
       }
     }
   }
