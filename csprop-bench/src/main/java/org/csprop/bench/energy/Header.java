@@ -1,0 +1,146 @@
+package org.csprop.bench.energy;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds where the table starts, below any preamble, and what its columns are called. */
+final class Header {
+  private static final int MAX_LISTED = 12;
+  private static final Row NONE = new Row(0, List.of());
+
+  final List<Heading> headings = new ArrayList<>();
+  final Row firstValues;
+  private final Row names;
+  private final Row units;
+  private int rowsBelow;
+
+  private Header(Row names, Row units, Row firstValues) {
+    this.names = names;
+    this.units = units;
+    this.firstValues = firstValues;
+    for (int i = 0; i < (isNamed() ? names.cells.size() : firstValues.width()); i++) {
+      String name = names.cell(i).replaceFirst("^(#|//)\\s*", "");
+      headings.add(new Heading(i, name, units.cell(i), firstValues.cell(i)));
+    }
+  }
+
+  /**
+   * A preamble has text above values too. So of all such places this takes one whose text names a
+   * column that we want, and then the one with the most values below it.
+   */
+  static Header find(List<Row> head, Hints hints) throws BadLog {
+    List<Header> found = new ArrayList<>();
+    List<Row> text = new ArrayList<>();
+    for (Row row : head) {
+      if (row.cells.size() < 2) {
+        continue;
+      }
+      if (row.values() == 0) {
+        text.add(row);
+        continue;
+      }
+      Header header = found.isEmpty() || !text.isEmpty() ? above(row, text, hints) : null;
+      if (header != null && (found.isEmpty() || header.interrupts(found.get(found.size() - 1)))) {
+        found.add(header);
+      }
+      found.get(found.size() - 1).rowsBelow++;
+      text.clear();
+    }
+    return found.stream()
+        .max(
+            Comparator.comparing((Header header) -> header.isFamiliar(hints))
+                .thenComparing(header -> header.rowsBelow))
+        .orElseThrow(
+            () ->
+                new BadLog(
+                    1, "no rows of time and power, split by commas, semicolons or tabs, follow"));
+  }
+
+  private static Header above(Row values, List<Row> text, Hints hints) {
+    Header nearest = new Header(NONE, NONE, values);
+    for (int i = text.size() - 1; i >= 0; i--) {
+      Row row = text.get(i);
+      if (row.width() < 2 || (row.isComment() && row.width() != values.width())) {
+        continue;
+      }
+      Header header =
+          i > 0 && isUnits(row) && text.get(i - 1).width() >= row.width()
+              ? new Header(text.get(i - 1), row, values)
+              : new Header(row, NONE, values);
+      if (header.isFamiliar(hints)) {
+        return header;
+      }
+      nearest = nearest.isNamed() ? nearest : header;
+    }
+    return nearest;
+  }
+
+  private static boolean isUnits(Row row) {
+    return row.cells.stream()
+            .map(Heading::words)
+            .anyMatch(words -> words.size() == 1 && Unit.named(words.get(0)) != null)
+        && row.cells.stream().noneMatch(cell -> TimeColumns.isTimeName(Heading.words(cell)));
+  }
+
+  private boolean interrupts(Header earlier) {
+    return isNamed() && !earlier.repeats(names);
+  }
+
+  private boolean isFamiliar(Hints hints) {
+    return headings.stream()
+        .anyMatch(
+            heading ->
+                TimeColumns.isTimeName(heading.words)
+                    || PowerColumns.isPowerName(heading)
+                    || (hints.powerColumn != null && heading.isCalled(hints.powerColumn)));
+  }
+
+  boolean isNamed() {
+    return !names.cells.isEmpty();
+  }
+
+  /** Tells whether a row is the header again, as where two logs were joined. */
+  boolean repeats(Row row) {
+    return row.cells.equals(names.cells) || row.cells.equals(units.cells);
+  }
+
+  /** Returns the column that an option names, or null if the option was not given. */
+  @Nullable Heading hinted(@Nullable String hint, String option) throws BadLog {
+    if (hint == null) {
+      return null;
+    }
+    List<Heading> called =
+        headings.stream().filter(heading -> heading.isCalled(hint)).collect(Collectors.toList());
+    if (called.size() > 1) {
+      throw fault("several columns are called " + BadLog.quote(hint), option);
+    }
+    if (called.size() == 1) {
+      return called.get(0);
+    }
+    int number = hint.matches("\\d{1,6}") ? Integer.parseInt(hint) : 0;
+    if (number < 1 || number > headings.size()) {
+      throw fault("there is no column " + BadLog.quote(hint) + " among " + list(headings), option);
+    }
+    return headings.get(number - 1);
+  }
+
+  /** Returns a fault that naming a column would mend. */
+  BadLog fault(String cause, String option) {
+    return fault(cause + "; give a column's name or number with " + option);
+  }
+
+  BadLog fault(String cause) {
+    return new BadLog(isNamed() ? names.line : firstValues.line, cause);
+  }
+
+  static String list(List<Heading> headings) {
+    return headings.stream()
+            .limit(MAX_LISTED)
+            .map(String::valueOf)
+            .collect(Collectors.joining(", "))
+        + (headings.size() > MAX_LISTED ? ", ..." : "");
+  }
+}
