@@ -1,214 +1,171 @@
 package org.csprop.rsa;
 
-import java.math.BigInteger;
-import org.bouncycastle.util.BigIntegers;
+import static org.csprop.rsa.Limbs.BITS;
+import static org.csprop.rsa.Limbs.BLOCK;
+import static org.csprop.rsa.Limbs.MASK;
+import static org.csprop.rsa.Limbs.RADIX;
+
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a chain modulo N by Barrett reduction, which also yields each step's quotient. For a few
- * steps this beats {@link BigInteger}, whose division is slow and whose {@code modPow} has a costly
- * set-up.
+ * Runs a chain modulo N by Barrett reduction, which also yields each step's quotient. It finds one
+ * limb of a quotient at a time, so the reciprocal is one double and a new N costs almost nothing.
+ * For a short chain this beats {@link java.math.BigInteger}, whose division is slow and whose
+ * {@code modPow} has a costly set-up.
  *
- * <p>Numbers are little-endian limbs, short enough that a whole column of products fits in a long.
- * Timing depends a little on the values, as that of {@code modPow} does, so none may be a secret
- * that is used twice. Immutable.
+ * <p>The divisor is N·4^shift, whose top limb has 62 or 63 bits. Each factor is held times 2^shift,
+ * so the quotients are those of N. No branch and no index depends on the base. Immutable.
  */
 final class Barrett {
-  /** Columns are summed four at a time, which loads each limb once for four products. */
-  private static final int BLOCK = 4;
+  private static final int TOP_BITS = 63;
+
+  /** Adding this to a double below 2^51 rounds it to the nearest integer. */
+  private static final double ROUNDER = 0x1.8p52;
 
   private final int length;
-  private final int limbBits;
-  private final long mask;
+  private final int shift;
 
-  /** The count of limbs in N. A number has one more, and then a block of zeros. */
-  private final int limbs;
+  /** The count of limbs in a factor. */
+  private final int size;
 
-  private final long[] modulus;
-  private final long[] reciprocal;
+  /** The count of the divisor's limbs below its top one. */
+  private final int lower;
 
-  Barrett(BigInteger n) {
-    length = (n.bitLength() + 7) / 8;
-    limbBits = n.bitLength() <= 4096 ? 28 : 27;
-    mask = (1L << limbBits) - 1;
-    limbs = (n.bitLength() + limbBits - 1) / limbBits;
-    modulus = read(n);
-    reciprocal = read(BigInteger.ONE.shiftLeft(2 * limbs * limbBits).divide(n));
+  private final Limbs negatedLower;
+  private final long top;
+  private final double reciprocal;
+
+  /** Takes N as big-endian bytes with no leading zero. It has from 16 to 8192 bits. */
+  Barrett(byte[] modulus) {
+    length = modulus.length;
+    int bits = 8 * length + 24 - Integer.numberOfLeadingZeros(modulus[0] & 0xff);
+    lower = (bits - TOP_BITS + BITS - 1) / BITS;
+    shift = (lower * BITS + TOP_BITS - bits) / 2;
+    size = (bits + shift + BITS - 1) / BITS;
+    Limbs divisor = Limbs.read(modulus, 0, length, 2 * shift, lower + 2);
+    top = divisor.low[lower] | divisor.low[lower + 1] << BITS;
+    reciprocal = 1 / (double) top;
+    negatedLower = new Limbs(lower + BLOCK);
+    for (int i = 0; i < lower; i++) {
+      negatedLower.set(i, -divisor.low[i]);
+    }
   }
 
-  /** Returns base^lowExponent mod N in L bytes, for the L-byte base below N at {@code offset}. */
-  byte[] power(byte[] in, int offset, long lowExponent) {
-    return run(read(in, offset, length), lowExponent, null, 0);
+  /** Returns base^exponent mod N in L bytes, for the L-byte base below N at {@code offset}. */
+  byte[] power(byte[] in, int offset, long exponent) {
+    return run(in, offset, exponent, null, 0);
   }
 
   /** Like {@link #power}, and writes the quotients into the same array at {@code quotients}. */
   byte[] powerWithQuotients(byte[] proof, int offset, long lowExponent, int quotients) {
-    return run(read(proof, offset, length), lowExponent, proof, quotients);
+    return run(proof, offset, lowExponent, proof, quotients);
   }
 
-  private byte[] run(long[] base, long lowExponent, byte @Nullable [] out, int outOffset) {
-    long[] x = base.clone();
-    long[] wide = new long[2 * limbs + 2 * BLOCK];
-    long[] product = new long[wide.length];
-    long[] quotient = new long[x.length];
+  private byte[] run(byte[] in, int offset, long exponent, byte @Nullable [] out, int outOffset) {
+    Limbs base = Limbs.read(in, offset, length, shift, size + BLOCK);
+    Limbs x = new Limbs(size + BLOCK);
+    Limbs columns = new Limbs(2 * size + BLOCK);
+    Limbs quotient = new Limbs(size + BLOCK);
+    Limbs previous = base;
     int position = outOffset;
-    for (long bit = Chain.firstBit(lowExponent); bit != 0; bit >>>= 1) {
-      int steps = (lowExponent & bit) != 0 ? 2 : 1;
+    for (long bit = Chain.firstBit(exponent); bit != 0; bit >>>= 1) {
+      int steps = (exponent & bit) != 0 ? 2 : 1;
       for (int step = 0; step < steps; step++) {
         if (step == 0) {
-          square(x, product);
+          columns.square(previous, size);
         } else {
-          multiply(x, base, 0, 2 * limbs, product);
+          columns.multiply(x, base, size);
         }
-        divide(product, quotient, x, wide);
+        divide(columns, quotient);
+        shiftDown(columns.low, x);
+        previous = x;
         if (out != null) {
-          write(quotient, out, position);
+          quotient.write(out, position, length);
           position += length;
         }
       }
     }
+    shiftDown(previous.low, x);
     byte[] result = new byte[length];
-    write(x, result, 0);
+    x.write(result, 0, length);
     return result;
   }
 
-  /** Divides a product below N² by N. */
-  private void divide(long[] product, long[] quotient, long[] remainder, long[] scratch) {
-    // The top of (top of the product × reciprocal) is the quotient, or at most three less.
-    System.arraycopy(product, limbs - 1, remainder, 0, limbs + 1);
-    multiply(remainder, reciprocal, limbs - 1, 2 * limbs + 2, scratch);
-    System.arraycopy(scratch, limbs + 1, quotient, 0, limbs + 1);
-
-    multiply(quotient, modulus, 0, limbs + 1, scratch);
-    subtract(product, scratch, remainder);
-    while (!isReduced(remainder)) {
-      subtract(remainder, modulus, remainder);
-      increment(quotient);
+  /**
+   * Replaces the columns of a product by the limbs of its remainder. The quotient's limbs are left
+   * signed, for {@link Limbs#write} to carry.
+   *
+   * <p>From the top down, each column joins what is left of those above, and the nearest multiple
+   * of the divisor comes off. What is left then is below 0.8·top, so it fits in a long. Of that,
+   * 0.5 is the rounding to an integer. The estimate's five roundings add under 0.15, as the digit
+   * is below 2^48. So does the column's double, which errs by under 2^58 over two sums of at most
+   * 171 products below 2^96. The carry from the lower columns adds under 0.05. So the remainder is
+   * nearer to zero than the divisor, and one correction is enough.
+   */
+  private void divide(Limbs columns, Limbs quotient) {
+    int last = 2 * size - 2;
+    long left = 0;
+    for (int column = last - last % BLOCK; column >= 0; column -= BLOCK) {
+      int end = Math.min(column + BLOCK - 1, last);
+      columns.addUp(quotient, negatedLower, column, end + 1 - lower, Math.min(end, last - lower));
+      left = findDigits(columns, column, end, left, quotient);
     }
-  }
+    left += carry(columns);
 
-  /** Writes limbs {@code from} up to {@code to} of a·b, without the carry into the first. */
-  private void multiply(long[] a, long[] b, int from, int to, long[] out) {
-    for (int column = from; column < to; column += BLOCK) {
-      addUp(a, b, column, Math.min(column + BLOCK - 1, limbs), out);
-    }
-    carry(out, from, to);
-  }
-
-  /** Adds up each product of two different limbs once, and doubles it. */
-  private void square(long[] a, long[] out) {
-    for (int column = 0; column < 2 * limbs; column += BLOCK) {
-      int middle = column / 2;
-      addUp(a, a, column, middle - 1, out);
-      long first = a[middle];
-      long second = a[middle + 1];
-      out[column] = 2 * out[column] + first * first;
-      out[column + 1] = 2 * (out[column + 1] + first * second);
-      out[column + 2] = 2 * (out[column + 2] + first * a[middle + 2]) + second * second;
-      out[column + 3] = 2 * (out[column + 3] + first * a[middle + 3] + second * a[middle + 2]);
-    }
-    carry(out, 0, 2 * limbs);
-  }
-
-  /** Sets four columns to their sums of a[i]·b[column − i] for i up to {@code top}. */
-  private void addUp(long[] a, long[] b, int column, int top, long[] out) {
-    int j = column - top;
-    long b0 = j >= 0 ? b[j] : 0;
-    long b1 = j >= -1 ? b[j + 1] : 0;
-    long b2 = j >= -2 ? b[j + 2] : 0;
-    long s0 = 0;
-    long s1 = 0;
-    long s2 = 0;
-    long s3 = 0;
-    for (int i = top, bottom = Math.max(0, column - limbs); i >= bottom; i--) {
-      long limb = a[i];
-      long b3 = b[column + 3 - i];
-      s0 += b0 * limb;
-      s1 += b1 * limb;
-      s2 += b2 * limb;
-      s3 += b3 * limb;
-      b0 = b1;
-      b1 = b2;
-      b2 = b3;
-    }
-    out[column] = s0;
-    out[column + 1] = s1;
-    out[column + 2] = s2;
-    out[column + 3] = s3;
-  }
-
-  private void carry(long[] columns, int from, int to) {
+    long[] remainder = columns.low;
+    long[] negated = negatedLower.low;
+    long negative = left >> (Long.SIZE - 1);
     long carry = 0;
-    for (int i = from; i < to; i++) {
-      carry += columns[i];
-      columns[i] = carry & mask;
-      carry >>>= limbBits;
+    for (int i = 0; i < lower; i++) {
+      carry += remainder[i] - (negated[i] & negative);
+      remainder[i] = carry & MASK;
+      carry >>= BITS;
     }
+    carry += left + (top & negative);
+    remainder[lower] = carry & MASK;
+    remainder[lower + 1] = carry >> BITS;
+    remainder[lower + 2] = 0;
+    quotient.low[0] += negative;
   }
 
-  private void subtract(long[] a, long[] b, long[] out) {
-    long borrow = 0;
-    for (int i = 0; i <= limbs; i++) {
-      borrow += a[i] - b[i];
-      out[i] = borrow & mask;
-      borrow >>= limbBits;
-    }
-  }
-
-  private void increment(long[] a) {
-    long carry = 1;
-    for (int i = 0; carry != 0; i++) {
-      carry += a[i];
-      a[i] = carry & mask;
-      carry >>>= limbBits;
-    }
-  }
-
-  private boolean isReduced(long[] a) {
-    int i = limbs;
-    while (i > 0 && a[i] == modulus[i]) {
-      i--;
-    }
-    return a[i] < modulus[i];
-  }
-
-  private long[] read(BigInteger number) {
-    byte[] bytes = BigIntegers.asUnsignedByteArray(number);
-    return read(bytes, 0, bytes.length);
-  }
-
-  private long[] read(byte[] in, int offset, int size) {
-    long[] out = new long[limbs + 1 + BLOCK];
-    int limb = 0;
-    long pending = 0;
-    int pendingBits = 0;
-    for (int i = offset + size - 1; i >= offset; i--) {
-      pending |= (in[i] & 0xffL) << pendingBits;
-      pendingBits += 8;
-      if (pendingBits >= limbBits) {
-        out[limb++] = pending & mask;
-        pending >>>= limbBits;
-        pendingBits -= limbBits;
+  /** Finds the quotient's limbs that one block of columns decides, and returns what is left. */
+  private long findDigits(Limbs columns, int column, int end, long above, Limbs quotient) {
+    long[] low = columns.low;
+    double[] rough = columns.rough;
+    long left = above;
+    for (int k = end; k >= column && k >= lower; k--) {
+      double estimate = ((double) left * RADIX + rough[k]) * reciprocal;
+      double roughDigit = (estimate + ROUNDER) - ROUNDER;
+      long digit = (long) roughDigit;
+      left = (left << BITS) + low[k] - digit * top;
+      int i = k - lower;
+      quotient.low[i] = digit;
+      quotient.rough[i] = roughDigit;
+      for (int j = k - 1; j >= column && j >= i; j--) {
+        low[j] += digit * negatedLower.low[j - i];
+        rough[j] += roughDigit * negatedLower.rough[j - i];
       }
     }
-    if (pending != 0) {
-      out[limb] = pending;
-    }
-    return out;
+    return left;
   }
 
-  private void write(long[] number, byte[] out, int offset) {
-    int limb = 0;
-    long pending = 0;
-    int pendingBits = 0;
-    for (int i = offset + length - 1; i >= offset; i--) {
-      if (pendingBits < 8) {
-        pending |= number[limb++] << pendingBits;
-        pendingBits += limbBits;
-      }
-      out[i] = (byte) pending;
-      pending >>>= 8;
-      pendingBits -= 8;
+  /** Turns the lower columns into limbs, and returns the carry out of them. */
+  private long carry(Limbs columns) {
+    long[] low = columns.low;
+    double[] rough = columns.rough;
+    long carry = 0;
+    for (int i = 0; i < lower; i++) {
+      long high = (long) (rough[i] * (1 / RADIX));
+      long rest = low[i] - (high << BITS) + carry;
+      low[i] = rest & MASK;
+      carry = high + (rest >> BITS);
+    }
+    return carry;
+  }
+
+  private void shiftDown(long[] limbs, Limbs out) {
+    for (int i = 0; i < size; i++) {
+      out.set(i, (limbs[i] >>> shift | limbs[i + 1] << (BITS - shift)) & MASK);
     }
   }
 }

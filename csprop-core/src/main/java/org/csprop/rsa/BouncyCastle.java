@@ -18,9 +18,9 @@ import org.bouncycastle.jcajce.provider.digest.SHA256;
 import org.bouncycastle.jcajce.provider.util.DigestFactory;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 
-/** What is left to Bouncy Castle: key generation, private-key operations and OAEP. */
+/** What is left to Bouncy Castle: key generation, private-key operations and their padding. */
 final class BouncyCastle {
-  /** Bouncy Castle's primality test of each new modulus costs far more than the encryption. */
+  /** Bouncy Castle's primality test of each new modulus costs more than the operation. */
   private static final boolean SKIP_MODULUS_TEST = true;
 
   private BouncyCastle() {}
@@ -46,10 +46,6 @@ final class BouncyCastle {
 
   static OAEPEncoding oaep() {
     return new OAEPEncoding(new RSABlindedEngine(), new SHA256Digest());
-  }
-
-  static RSAKeyParameters publicKey(BigInteger modulus, BigInteger exponent) {
-    return new RSAKeyParameters(false, modulus, exponent, SKIP_MODULUS_TEST);
   }
 
   static RSAKeyParameters privateKey(RSAPrivateCrtKey key) {

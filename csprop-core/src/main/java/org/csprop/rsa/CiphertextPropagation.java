@@ -1,12 +1,13 @@
 package org.csprop.rsa;
 
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.security.interfaces.RSAPrivateCrtKey;
+import java.util.Arrays;
 import javax.crypto.BadPaddingException;
 import org.bouncycastle.crypto.InvalidCipherTextException;
 import org.bouncycastle.crypto.encodings.OAEPEncoding;
-import org.bouncycastle.crypto.params.ParametersWithRandom;
 
 /**
  * The paper's ciphertext algorithms (section 3.2.2), for any odd exponent: Enc, Dec, Prop and
@@ -17,6 +18,7 @@ import org.bouncycastle.crypto.params.ParametersWithRandom;
  */
 public final class CiphertextPropagation {
   private static final int OAEP_OVERHEAD = 2 * Hash.SHA256.length + 2;
+  private static final byte[] EMPTY_LABEL_HASH = Hash.SHA256.digest(new byte[0]);
 
   private CiphertextPropagation() {}
 
@@ -35,14 +37,7 @@ public final class CiphertextPropagation {
               "the message has %d bytes, but OAEP under a %d-bit key holds at most %d",
               message.length, key.bits(), maxMessageLength(key)));
     }
-    OAEPEncoding oaep = BouncyCastle.oaep();
-    oaep.init(
-        true, new ParametersWithRandom(BouncyCastle.publicKey(key.modulus(), lowExponent), random));
-    try {
-      return new BigInteger(1, oaep.processBlock(message, 0, message.length));
-    } catch (InvalidCipherTextException e) {
-      throw new IllegalStateException("OAEP refused a message that fits", e);
-    }
+    return new BigInteger(1, key.power(pad(key, message, random), 0, lowExponent));
   }
 
   /** Dec, at an origin that gets C′ with no gateway between: recovers M from C′^(d·e/e_low). */
@@ -69,6 +64,19 @@ public final class CiphertextPropagation {
       // No cause: telling OAEP's failures apart would give an attacker a padding oracle.
       throw new BadPaddingException("decryption failed");
     }
+  }
+
+  /** RFC 8017 section 7.1.1: 00, the masked seed, and the masked label hash, zeros, 01 and M. */
+  private static byte[] pad(RsaKey key, byte[] message, SecureRandom random) {
+    byte[] seed = new byte[Hash.SHA256.length];
+    random.nextBytes(seed);
+    byte[] data = Arrays.copyOf(EMPTY_LABEL_HASH, key.length() - 1 - seed.length);
+    int start = data.length - message.length;
+    data[start - 1] = 1;
+    System.arraycopy(message, 0, data, start, message.length);
+    Hash.SHA256.mask(data, seed);
+    Hash.SHA256.mask(seed, data);
+    return ByteBuffer.allocate(key.length()).put((byte) 0).put(seed).put(data).array();
   }
 
   private static RsaKey publicPart(RSAPrivateCrtKey key, BigInteger ciphertext)

@@ -1,5 +1,6 @@
 package org.csprop.rsa;
 
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
@@ -34,7 +35,8 @@ public enum Hash {
 
   /** Returns a new digest, for a message that arrives in pieces. */
   public MessageDigest newDigest() {
-    if (this == SHA256 && !hasHashIntrinsics()) {
+    if (this == SHA256 && !Jit.HAS_INTRINSICS) {
+      // The JDK's would be most of a witness check, and Bouncy Castle's is faster.
       return BouncyCastle.sha256();
     }
     try {
@@ -48,12 +50,14 @@ public enum Hash {
     return jcaName;
   }
 
-  /**
-   * The JDK's SHA-256 is fast only where the C2 compiler gives it the CPU's hash instructions. With
-   * C1 alone, as on a 32-bit Pi, it is most of a witness check, and Bouncy Castle's is faster.
-   */
-  private static boolean hasHashIntrinsics() {
-    String vm = System.getProperty("java.vm.name") + " " + System.getProperty("java.vm.info");
-    return !vm.contains("Client") && !vm.contains("emulated-client");
+  /** XORs the block with MGF1 of the seed, from RFC 8017 appendix B.2.1. */
+  void mask(byte[] block, byte[] seed) {
+    ByteBuffer input = ByteBuffer.allocate(seed.length + Integer.BYTES).put(seed);
+    for (int start = 0; start < block.length; start += length) {
+      byte[] mask = digest(input.putInt(seed.length, start / length).array());
+      for (int i = 0; i < mask.length && start + i < block.length; i++) {
+        block[start + i] ^= mask[i];
+      }
+    }
   }
 }

@@ -30,10 +30,8 @@ public final class Prover {
     if (!key.exceeds(signature, 0)) {
       throw new ProofException("the signature is not below the modulus, so it is not this key's");
     }
-    BigInteger base =
-        SignaturePropagation.prop(
-            key, BigInteger.valueOf(lowExponent), new BigInteger(1, signature));
-    return chain(key, request.flags, lowExponent, key.toBytes(base));
+    BigInteger share = key.exponent().divide(BigInteger.valueOf(lowExponent));
+    return chain(key, request.flags, lowExponent, key.power(signature, 0, share));
   }
 
   /**
@@ -70,7 +68,7 @@ public final class Prover {
       byte[] result =
           proof.hasQuotients()
               ? key.barrett().powerWithQuotients(out, proof.baseOffset(), lowExponent, quotients)
-              : key.barrett().power(out, proof.baseOffset(), lowExponent);
+              : key.power(base, 0, BigInteger.valueOf(lowExponent));
       if (proof.hasResult()) {
         System.arraycopy(result, 0, out, proof.resultOffset(key), length);
       }

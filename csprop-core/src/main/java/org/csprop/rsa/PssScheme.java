@@ -47,7 +47,7 @@ final class PssScheme extends SignatureScheme {
     int seedStart = trailer - hash.length;
     byte[] seed = Arrays.copyOfRange(encoded, seedStart, trailer);
     byte[] block = Arrays.copyOfRange(encoded, encoded.length - encodedLength(key), seedStart);
-    unmask(block, seed);
+    hash.mask(block, seed);
     if (topBits != 0) {
       block[0] &= (byte) ((1 << topBits) - 1);
     }
@@ -69,17 +69,6 @@ final class PssScheme extends SignatureScheme {
   Signer newSigner() {
     int length = saltLength == ANY_SALT ? hash.length : saltLength;
     return new PSSSigner(new RSABlindedEngine(), BouncyCastle.digest(hash), length);
-  }
-
-  /** XORs the block with MGF1 of the seed. */
-  private void unmask(byte[] block, byte[] seed) {
-    ByteBuffer input = ByteBuffer.allocate(seed.length + Integer.BYTES).put(seed);
-    for (int start = 0; start < block.length; start += hash.length) {
-      byte[] mask = hash.digest(input.putInt(seed.length, start / hash.length).array());
-      for (int i = 0; i < mask.length && start + i < block.length; i++) {
-        block[start + i] ^= mask[i];
-      }
-    }
   }
 
   private static int encodedLength(RsaKey key) {

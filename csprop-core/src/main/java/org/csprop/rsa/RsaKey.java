@@ -18,6 +18,9 @@ public final class RsaKey {
 
   private static final int MAX_GATEWAY_EXPONENT_BITS = 256;
 
+  /** Past this many steps, a {@code modPow} with intrinsics repays its set-up. */
+  private static final int MAX_BARRETT_STEPS = 6;
+
   private final byte[] modulusBytes;
   private final int bits;
   private final BigInteger exponent;
@@ -172,10 +175,23 @@ public final class RsaKey {
     return modulusBytes;
   }
 
+  /** Returns base^power mod N in L bytes, for the L-byte base below N at {@code offset}. */
+  byte[] power(byte[] in, int offset, BigInteger power) {
+    if (power.equals(BigInteger.ONE)) {
+      return Arrays.copyOfRange(in, offset, offset + length());
+    }
+    boolean barrettWins =
+        power.bitLength() < Long.SIZE
+            && (!Jit.HAS_INTRINSICS || Chain.steps(power.longValue()) <= MAX_BARRETT_STEPS);
+    return barrettWins
+        ? barrett().power(in, offset, power.longValue())
+        : toBytes(new BigInteger(1, in, offset, length()).modPow(power, modulus()));
+  }
+
   Barrett barrett() {
     Barrett b = barrett;
     if (b == null) {
-      b = new Barrett(modulus());
+      b = new Barrett(modulusBytes);
       barrett = b;
     }
     return b;

@@ -88,13 +88,8 @@ public final class Verifier {
   }
 
   private boolean paperHolds(byte[] digest, Proof proof) {
-    byte[] encoded;
-    if (proof.lowExponent() <= RsaKey.MAX_SMALL_FACTOR) {
-      encoded = key.barrett().power(proof.bytes, proof.baseOffset(), proof.lowExponent());
-    } else {
-      BigInteger base = new BigInteger(1, proof.bytes, proof.baseOffset(), key.length());
-      encoded = key.toBytes(base.modPow(BigInteger.valueOf(proof.lowExponent()), key.modulus()));
-    }
+    byte[] encoded =
+        key.power(proof.bytes, proof.baseOffset(), BigInteger.valueOf(proof.lowExponent()));
     return (!proof.hasResult() || Arrays.equals(encoded, result(proof)))
         && scheme.encodes(key, encoded, digest);
   }

@@ -26,7 +26,8 @@ class KernelTest {
   @Example
   void theToyProofInTheDocsIsWhatBarrettComputes() {
     byte[] proof = HexFormat.of().parseHex("0300000000000003" + "8680" + "0000" + "00000000");
-    byte[] result = new Barrett(big(0xde91)).powerWithQuotients(proof, 8, 3, 12);
+    byte[] result =
+        new Barrett(HexFormat.of().parseHex("de91")).powerWithQuotients(proof, 8, 3, 12);
     System.arraycopy(result, 0, proof, 10, 2);
     assertThat(proof).asHexString().isEqualToIgnoringCase("03000000000000038680dbac51476394");
   }
@@ -50,6 +51,57 @@ class KernelTest {
     proof[afterBase + random.nextInt(proof.length - afterBase)] ^= (byte) (1 << random.nextInt(8));
     if (base.signum() != 0) {
       assertThat(check.endsAtResult(Proof.wrap(proof))).isFalse();
+    }
+  }
+
+  /** Each run of 48 lengths meets every shift. The longest moduli have the largest errors. */
+  @Example
+  void barrettIsExactAtTheExtremes() {
+    Random random = new Random(3);
+    for (int last : new int[] {63, 111, 1071, 2072, 8192}) {
+      for (int bits = last - 47; bits <= last; bits++) {
+        BigInteger least = ONE.shiftLeft(bits - 1);
+        BigInteger ones = least.shiftLeft(1).subtract(ONE);
+        // The least top limb over the greatest lower ones makes the estimates worst.
+        BigInteger lopsided = least.or(ones.shiftRight(62)).setBit(0);
+        BigInteger square = ones.sqrt().subtract(ONE).setBit(0).pow(2);
+        for (BigInteger n : List.of(least.add(ONE), ones, lopsided, square)) {
+          barrettIsExact(n, random);
+        }
+      }
+    }
+  }
+
+  /** The bases give remainders of 0, 1, N−1 and about N/2, and the fullest columns. */
+  private static void barrettIsExact(BigInteger n, Random random) {
+    int length = (n.bitLength() + 7) / 8;
+    Barrett barrett = new Barrett(BigIntegers.asUnsignedByteArray(n));
+    BigInteger half = n.shiftRight(1);
+    BigInteger ones = ONE.shiftLeft(n.bitLength() - 1).subtract(ONE);
+    BigInteger any = new BigInteger(n.bitLength(), random).mod(n);
+    for (BigInteger base : List.of(ZERO, ONE, n.subtract(ONE), n.sqrt(), half, ones, any)) {
+      byte[] expected = PlainProof.of(n, 3, 3, base);
+      byte[] proof = Arrays.copyOf(Arrays.copyOf(expected, 8 + length), expected.length);
+      byte[] result = barrett.powerWithQuotients(proof, 8, 3, 8 + 2 * length);
+      System.arraycopy(result, 0, proof, 8 + length, length);
+      assertThat(proof).as("%x cubed modulo %x", base, n).isEqualTo(expected);
+    }
+  }
+
+  @Property(tries = 200, seed = "4")
+  void powersAgreeWithBigInteger(
+      @ForAll @IntRange(min = 512, max = 8192) int bits, @ForAll long seed) {
+    Random random = new Random(seed);
+    BigInteger n = awkward(bits, random).setBit(bits - 1).setBit(0);
+    BigInteger base = awkward(bits, random).mod(n);
+    BigInteger exponent = awkward(1 + random.nextInt(66), random).setBit(0);
+    RsaKey key = RsaKey.ofWeak(n, big(3));
+    byte[] expected = key.toBytes(base.modPow(exponent, n));
+
+    assertThat(key.power(key.toBytes(base), 0, exponent)).isEqualTo(expected);
+    if (exponent.bitLength() < Long.SIZE) {
+      assertThat(key.barrett().power(key.toBytes(base), 0, exponent.longValue()))
+          .isEqualTo(expected);
     }
   }
 

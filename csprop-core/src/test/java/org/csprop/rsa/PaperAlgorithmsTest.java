@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import javax.crypto.BadPaddingException;
+import org.bouncycastle.crypto.params.ParametersWithRandom;
+import org.bouncycastle.crypto.params.RSAKeyParameters;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -64,6 +66,24 @@ class PaperAlgorithmsTest {
         .isNotEqualTo(partial);
     assertThatThrownBy(() -> CiphertextPropagation.decProp(origin.secret(), complete.add(ONE)))
         .isInstanceOf(BadPaddingException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {528, 1024, 1025, 1031, 2048, 8192})
+  void encMatchesBouncyCastleForTheSameSeed(int bits) throws Exception {
+    BigInteger n = new BigInteger(bits, new Random(bits)).setBit(bits - 1).setBit(0);
+    RsaKey key = RsaKey.ofWeak(n, THREE);
+    int longest = CiphertextPropagation.maxMessageLength(key);
+    for (int length : new int[] {0, longest / 2, longest}) {
+      byte[] message = new byte[length];
+      random.nextBytes(message);
+      var oaep = BouncyCastle.oaep();
+      var publicKey = new RSAKeyParameters(false, n, THREE, true);
+      oaep.init(true, new ParametersWithRandom(publicKey, Origin.seeded(length)));
+
+      assertThat(CiphertextPropagation.enc(key, THREE, message, Origin.seeded(length)))
+          .isEqualTo(new BigInteger(1, oaep.processBlock(message, 0, length)));
+    }
   }
 
   @ParameterizedTest
