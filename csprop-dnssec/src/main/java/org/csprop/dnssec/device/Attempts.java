@@ -14,21 +14,21 @@ final class Attempts {
   private Attempts() {}
 
   /** Returns the attempt that reached a verdict; or else the first of those that say most. */
-  static Lookup run(Validator validator, Record question, Instant now) {
+  static Finding run(Validator validator, Record question, Instant now) {
     Route route = new Route(validator.gateways);
     Budget budget = new Budget(validator.gateways.nanoTime);
     Map<Member, Failure> failed = new LinkedHashMap<>();
-    Lookup reported = null;
+    Finding reported = null;
     int reportedRank = 0;
     while (true) {
-      Lookup lookup = new Lookup(validator, question, now, route, budget);
-      Failure failure = lookup.run();
+      Finding finding = new Lookup(validator, question, now, route, budget).run();
+      Failure failure = finding.failure;
       if (failure == null) {
         failed.forEach((gateway, cause) -> blame(validator.gateways, gateway, cause));
-        return lookup;
+        return finding;
       }
       if (reported == null || rank(failure) > reportedRank) {
-        reported = lookup.withoutEvidence(route);
+        reported = finding;
         reportedRank = rank(failure);
       }
       Member gateway = route.current();

@@ -27,20 +27,20 @@ final class ClockGrace {
     this.nanoTime = nanoTime;
   }
 
-  /** Returns the second lookup, which is never secure, or null if the spell does not apply. */
-  @Nullable Lookup retry(Validator validator, Record question, Failure failure) {
+  /** Returns a second finding, which is never secure, or null if the spell does not apply. */
+  @Nullable Finding retry(Validator validator, Record question, Failure failure) {
     if (!failure.suggestsEarlyClock() || !isOpen()) {
       return null;
     }
-    Lookup lookup = validator.ignoringStartTimes().run(question);
-    if (lookup.failure() == null) {
+    Finding second = validator.ignoringStartTimes().run(question);
+    if (second.failure == null) {
       // Anyone can write a later date on an RRSIG. That alone must not take AD off an answer.
-      if (!failure.isBeforeFloor() && !lookup.acceptedEarlySignature()) {
+      if (!failure.isBeforeFloor() && !second.acceptedEarlySignature) {
         return null;
       }
       start();
     }
-    return lookup;
+    return second;
   }
 
   private synchronized boolean isOpen() {

@@ -63,10 +63,9 @@ public final class LocalResolver implements Responder {
           Rcode.NOTIMP, ExtendedErrorCodeOption.NOT_SUPPORTED, "this type is never signed; set CD");
     }
     Validator judge = validator;
-    Lookup lookup = judge.run(question);
-    Failure failure = lookup.failure();
-    Lookup retry = failure == null ? null : grace.retry(judge, question, failure);
-    return retry == null ? checked(query, lookup, false) : checked(query, retry, true);
+    Finding first = judge.run(question);
+    Finding second = first.failure == null ? null : grace.retry(judge, question, first.failure);
+    return checked(query, second == null ? first : second);
   }
 
   Validator validator() {
@@ -77,18 +76,17 @@ public final class LocalResolver implements Responder {
     validator = next;
   }
 
-  private byte[] checked(Query query, Lookup lookup, boolean underGrace) {
-    LookupResult result = lookup.result();
+  private byte[] checked(Query query, Finding finding) {
+    LookupResult result = finding.result();
     verdicts.count(result);
-    Failure failure = lookup.failure();
-    if (failure != null) {
-      return fail(query, failure);
+    if (finding.failure != null) {
+      return fail(query, finding.failure);
     }
-    Sections sections = Sections.of(lookup.rulings());
-    if (underGrace) {
+    Sections sections = Sections.of(finding.rulings);
+    if (!finding.checkedStartTimes) {
       EDNSOption warning =
           new ExtendedErrorCodeOption(
-              ExtendedErrorCodeOption.SIGNATURE_NOT_YET_VALID, Lookup.START_TIMES_UNCHECKED);
+              ExtendedErrorCodeOption.SIGNATURE_NOT_YET_VALID, Finding.START_TIMES_UNCHECKED);
       return render(query, query.newReply(result.rcode(), List.of(warning)), sections, 0);
     }
     Message reply = query.newReply(result.rcode(), List.of());

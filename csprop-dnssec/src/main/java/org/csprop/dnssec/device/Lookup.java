@@ -5,8 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.csprop.dnssec.device.Budget.Work;
 import org.csprop.dnssec.device.Judge.Ruling;
-import org.csprop.ops.Printable;
-import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.CNAMERecord;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.DNAMERecord;
@@ -21,9 +19,6 @@ import org.xbill.DNS.Type;
  * insecure one. The result holds only what was ruled on; the rest of a reply is ignored.
  */
 final class Lookup {
-  static final String START_TIMES_UNCHECKED =
-      "the clock may be behind, so the signatures' start times were not checked";
-
   /** Copies of a signed alias verify, and each step's set is kept until the lookup ends. */
   private static final int MAX_ALIAS_COPIES = 16;
 
@@ -36,8 +31,6 @@ final class Lookup {
   private final ChainWalker walker;
   private final Judge judge;
   private final List<Ruling> rulings = new ArrayList<>();
-  private int rcode;
-  private @Nullable Failure failure;
 
   Lookup(Validator validator, Record question, Instant now, Route route, Budget budget) {
     this.validator = validator;
@@ -50,56 +43,19 @@ final class Lookup {
     judge = new Judge(walker, evidence, signatures);
   }
 
-  /** Does the work, once, and returns {@link #failure}. */
-  @Nullable Failure run() {
+  /** Does the work, once. */
+  Finding run() {
+    Failure failure;
     try {
       validator.checkClock(now);
-      rcode = resolve();
-      return null;
+      return Finding.answered(question, resolve(), rulings, signatures, budget);
     } catch (Failure e) {
       failure = e;
     } catch (RuntimeException e) {
       // Whatever a hostile reply provokes in a library, it must end as a failure.
       failure = Failure.error("cannot process the gateway's reply: " + e);
     }
-    rulings.clear();
-    return failure;
-  }
-
-  /** Returns why there is neither a secure nor an insecure answer, or null if there is one. */
-  @Nullable Failure failure() {
-    return failure;
-  }
-
-  /** Returns this failed lookup without its records, which the next attempt needs the room of. */
-  Lookup withoutEvidence(Route route) {
-    Lookup bare = new Lookup(validator, question, now, route, budget);
-    bare.failure = failure;
-    bare.signatures.links().addAll(signatures.links());
-    return bare;
-  }
-
-  /** Tells whether a genuine signature starts after this lookup's time. */
-  boolean acceptedEarlySignature() {
-    return signatures.acceptedEarly();
-  }
-
-  /** Returns what was accepted, in order. */
-  List<Ruling> rulings() {
-    return rulings;
-  }
-
-  LookupResult result() {
-    if (failure != null) {
-      return result(failure.status, failure.rcode, List.of(), failure.reason);
-    }
-    List<Record> answers = new ArrayList<>();
-    String doubt = validator.checksStartTimes ? null : START_TIMES_UNCHECKED;
-    for (Ruling ruling : rulings) {
-      answers.addAll(ruling.records);
-      doubt = doubt != null ? doubt : ruling.insecureBecause;
-    }
-    return result(doubt == null ? Status.SECURE : Status.INSECURE, rcode, answers, doubt);
+    return Finding.failed(question, failure, signatures, budget);
   }
 
   /** Returns the rcode. */
@@ -186,17 +142,5 @@ final class Lookup {
   private Ruling accept(Ruling ruling) {
     rulings.add(ruling);
     return ruling;
-  }
-
-  private LookupResult result(
-      Status status, int code, List<Record> records, @Nullable String reason) {
-    return new LookupResult(
-        question,
-        status,
-        code,
-        records,
-        reason == null ? null : Printable.of(reason),
-        signatures.links(),
-        budget.queries());
   }
 }

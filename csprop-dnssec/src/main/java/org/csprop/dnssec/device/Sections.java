@@ -56,8 +56,8 @@ final class Sections {
 
   /** Leaves out what a client without the DO bit did not ask for (RFC 4035 section 3.2.1). */
   void dropDnssec(int questionType) {
-    answer.removeIf(record -> isDnssec(record) && record.getType() != questionType);
-    authority.removeIf(Sections::isDnssec);
+    answer.removeIf(record -> Records.isDnssec(record) && record.getType() != questionType);
+    authority.removeIf(Records::isDnssec);
   }
 
   void addTo(Message reply, long maxTtl) {
@@ -89,10 +89,5 @@ final class Sections {
 
   private static Record capped(Record record, long maxTtl) {
     return Records.withTtl(record, Math.min(record.getTTL(), maxTtl));
-  }
-
-  private static boolean isDnssec(Record record) {
-    int type = record.getType();
-    return type == Type.RRSIG || type == Type.NSEC || type == Type.NSEC3;
   }
 }

@@ -66,6 +66,10 @@ final class SignatureChecker {
     return links;
   }
 
+  boolean checksStartTimes() {
+    return validator.checksStartTimes;
+  }
+
   boolean acceptedEarly() {
     return acceptedEarly;
   }

@@ -136,7 +136,7 @@ public final class Validator implements Closeable {
     }
   }
 
-  Lookup run(Record question) {
+  Finding run(Record question) {
     return Attempts.run(this, question, clock.instant());
   }
 

@@ -109,7 +109,7 @@ final class Answer {
 
   /** Leaves out what a client without the DO bit did not ask for (RFC 4035 section 3.2.1). */
   Answer withoutDnssec(int questionType) {
-    Predicate<Record> plain = record -> !isDnssec(record.getType());
+    Predicate<Record> plain = record -> !Records.isDnssec(record);
     return new Answer(
         this,
         lifetime,
@@ -143,10 +143,6 @@ final class Answer {
 
   private static List<Record> data(Message reply, int section) {
     return list(reply.getSection(section).stream().filter(record -> Type.isRR(record.getType())));
-  }
-
-  private static boolean isDnssec(int type) {
-    return type == Type.RRSIG || type == Type.NSEC || type == Type.NSEC3;
   }
 
   private static List<Record> list(Stream<Record> records) {

@@ -79,6 +79,12 @@ public final class Records {
     return ancestor;
   }
 
+  /** Tells whether a record is of a type that a server adds only for a client that sets DO. */
+  public static boolean isDnssec(Record record) {
+    int type = record.getType();
+    return type == Type.RRSIG || type == Type.NSEC || type == Type.NSEC3;
+  }
+
   /** Tells whether a DNSSEC algorithm is one of the four that are propagated. */
   public static boolean isRsa(int algorithm) {
     return algorithm == Algorithm.RSASHA256
