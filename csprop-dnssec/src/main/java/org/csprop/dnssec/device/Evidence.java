@@ -1,5 +1,6 @@
 package org.csprop.dnssec.device;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,6 +32,7 @@ final class Evidence {
   private final Map<Name, RecordSet> keySets = new HashMap<>();
   private final List<RecordSet> denials = new ArrayList<>();
   private final Set<Name> askedForDs = new HashSet<>();
+  private boolean viewsOneReply;
 
   Evidence(Validator validator, Budget budget) {
     this(validator, new Route(validator.gateways), budget);
@@ -53,7 +55,7 @@ final class Evidence {
     if (type == Type.DS) {
       askedForDs.add(name);
     }
-    Reply reply = new Reply(name, message, route.badProofAlarm());
+    Reply reply = new Reply(name, message, proofs(message), route.badProofAlarm());
     // A long chain's last proofs may not fit. Asked for alone, those sets come with theirs.
     boolean askAgain = validator.requireProofs && trustPoint != null && reply.hasProofs();
     for (RecordSet set : reply.authority) {
@@ -105,6 +107,19 @@ final class Evidence {
   static Failure notRecursive(Name name) {
     return Failure.error(
         "the server sent a referral for " + name + "; use a recursive resolver as the gateway");
+  }
+
+  /**
+   * A view of a proof keeps its whole reply on the heap, beside the records that were read from it.
+   * So only the first reply, which is usually the only one, is spared the copying.
+   */
+  private Map<Integer, ByteBuffer> proofs(Message reply) {
+    Map<Integer, ByteBuffer> proofs = ProofOption.entries(reply);
+    if (viewsOneReply) {
+      proofs.replaceAll((ordinal, view) -> ByteBuffer.allocate(view.remaining()).put(view).flip());
+    }
+    viewsOneReply = true;
+    return proofs;
   }
 
   private void keep(RecordSet set) throws Failure {

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.csprop.dnssec.wire.Messages;
-import org.csprop.dnssec.wire.ProofOption;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.Message;
@@ -31,12 +30,13 @@ final class Reply {
   private final Runnable badProofAlarm;
   private int ordinal;
 
-  Reply(Name askedName, Message message, Runnable badProofAlarm) throws Failure {
+  Reply(Name askedName, Message message, Map<Integer, ByteBuffer> proofs, Runnable badProofAlarm)
+      throws Failure {
     this.badProofAlarm = badProofAlarm;
     this.askedName = askedName;
     rcode = message.getRcode();
     isReferral = Messages.isReferral(message);
-    proofs = ProofOption.entries(message);
+    this.proofs = proofs;
     answer = sets(message.getSection(Section.ANSWER));
     authority = sets(message.getSection(Section.AUTHORITY));
   }
@@ -98,19 +98,13 @@ final class Reply {
         if (set.signatures.size() == MAX_SIGNATURES) {
           throw Failure.bogus(set + " has more than " + MAX_SIGNATURES + " RRSIGs");
         }
-        set.signatures.add(
-            new RecordSet.Signature((RRSIGRecord) record, copy(proof), badProofAlarm));
+        set.signatures.add(new RecordSet.Signature((RRSIGRecord) record, proof, badProofAlarm));
       } else {
         set.records.add(record);
       }
     }
     sets.removeIf(set -> set.records.isEmpty());
     return sets;
-  }
-
-  /** A view would keep the whole reply on the heap, beside the records that were read from it. */
-  private static @Nullable ByteBuffer copy(@Nullable ByteBuffer proof) {
-    return proof == null ? null : ByteBuffer.allocate(proof.remaining()).put(proof).flip();
   }
 
   private static RecordSet find(List<RecordSet> sets, Name name, int type) throws Failure {

@@ -1,11 +1,11 @@
 package org.csprop.dnssec.wire;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.DNSKEYRecord;
 import org.xbill.DNS.DNSOutput;
 import org.xbill.DNS.Header;
 import org.xbill.DNS.Message;
@@ -25,22 +25,22 @@ final class MessageReader {
   private static final int POINTER = 0xc0;
   private static final int MAX_NAME = 255;
   private static final int MAX_POINTERS = 127;
+  private static final int DNSKEY_FIELDS = 4;
 
   /** Two bytes can point at 255, so one message could otherwise become megabytes of names. */
   private static final int MAX_NAME_BYTES = 256 << 10;
 
   private final byte[] wire;
-  private final ByteBuffer in;
   private final byte[] nameBuffer = new byte[MAX_NAME];
 
   /** Owner names by their offset, since most owners are a pointer to an earlier one. */
   private final Map<Integer, Name> owners = new HashMap<>();
 
+  private int position = Header.LENGTH;
   private int nameBytes;
 
   private MessageReader(byte[] wire) {
     this.wire = wire;
-    in = ByteBuffer.wrap(wire);
   }
 
   static Message read(byte[] wire) throws IOException {
@@ -61,7 +61,6 @@ final class MessageReader {
     Arrays.setAll(counts, header::getCount);
     // Adding records counts them again, so the header starts with its id and flags alone.
     message.setHeader(new Header(Arrays.copyOf(Arrays.copyOf(wire, 4), Header.LENGTH)));
-    in.position(Header.LENGTH);
     for (int section = Section.QUESTION; section <= Section.ADDITIONAL; section++) {
       for (int i = 0; i < counts[section]; i++) {
         Name owner = owner();
@@ -78,24 +77,28 @@ final class MessageReader {
   }
 
   private Record record(Name owner, int type, int dclass) throws IOException {
-    int ttlField = in.getInt();
+    int ttlField = unsignedShort() << Short.SIZE | unsignedShort();
     int length = unsignedShort();
-    int end = in.position() + length;
+    int end = position + length;
     if (end > wire.length) {
       throw new IOException("a record is cut short");
     }
     if (type == Type.OPT) {
-      in.position(end);
+      position = end;
       return new ReceivedOpt(dclass, ttlField, wire, end - length, end);
     }
     // A TTL with its top bit set counts as zero (RFC 2181 section 8).
     long ttl = Math.max(0, ttlField);
+    // These two are most of a chain, and dnsjava's reader would copy them several times over.
+    if (type == Type.RRSIG) {
+      return rrsig(owner, dclass, ttl, end);
+    }
+    if (type == Type.DNSKEY && length > DNSKEY_FIELDS) {
+      return new DNSKEYRecord(
+          owner, dclass, ttl, unsignedShort(), unsignedByte(), unsignedByte(), bytesUntil(end));
+    }
     String layout = layout(type);
-    byte[] rdata =
-        layout == null || layout.isEmpty()
-            ? Arrays.copyOfRange(wire, in.position(), end)
-            : decompress(layout, end);
-    in.position(end);
+    byte[] rdata = layout == null || layout.isEmpty() ? bytesUntil(end) : decompress(layout, end);
     if (layout == null) {
       return new OpaqueRecord(owner, type, dclass, ttl, rdata);
     }
@@ -106,18 +109,26 @@ final class MessageReader {
     return record;
   }
 
+  private Record rrsig(Name owner, int dclass, long ttl, int end) throws IOException {
+    int start = position;
+    position += ReceivedRrsig.FIELDS;
+    Name signer = name();
+    if (position >= end) {
+      throw new IOException("an RRSIG ends before its signature");
+    }
+    return new ReceivedRrsig(owner, dclass, ttl, wire, start, signer, bytesUntil(end));
+  }
+
   /**
    * Returns the fields up to a type's last name: n is a name, s a string and w two bytes. Null
-   * leaves the type opaque. The types with names are those of RFC 3597 sections 4 and 7, less the
-   * obsolete SIG, NXT and A6.
+   * leaves the type opaque. The types with names are those of RFC 3597 sections 4 and 7, less RRSIG
+   * and the obsolete SIG, NXT and A6.
    */
   private static @Nullable String layout(int type) {
     switch (type) {
       case Type.DS:
       case Type.DNSKEY:
         return "";
-      case Type.RRSIG:
-        return "wwwwwwwwwn";
       case Type.NS:
       case Type.CNAME:
       case Type.DNAME:
@@ -149,60 +160,64 @@ final class MessageReader {
   }
 
   private byte[] decompress(String layout, int end) throws IOException {
-    DNSOutput out = new DNSOutput(end - in.position() + MAX_NAME);
+    DNSOutput out = new DNSOutput(end - position + MAX_NAME);
     for (int i = 0; i < layout.length(); i++) {
       if (layout.charAt(i) == 'n') {
-        out.writeByteArray(nameBuffer, 0, name());
+        out.writeByteArray(nameBuffer, 0, expandName());
       } else {
-        int size = layout.charAt(i) == 'w' ? 2 : 1 + (wire[in.position()] & 0xff);
-        out.writeByteArray(wire, in.position(), size);
-        in.position(in.position() + size);
+        int size = layout.charAt(i) == 'w' ? 2 : 1 + (wire[position] & 0xff);
+        out.writeByteArray(wire, position, size);
+        position += size;
       }
     }
-    if (in.position() > end) {
+    if (position > end) {
       throw new IOException("a record's fields run past its length");
     }
-    out.writeByteArray(wire, in.position(), end - in.position());
+    out.writeByteArray(wire, position, end - position);
+    position = end;
     return out.toByteArray();
   }
 
   private Name owner() throws IOException {
-    int start = in.position();
-    int target = (wire[start] & POINTER) == POINTER ? pointer(start) : start;
+    int target = (wire[position] & POINTER) == POINTER ? pointer(position) : position;
     Name owner = owners.get(target);
     if (owner != null) {
-      in.position(start + 2);
+      position += 2;
       return owner;
     }
-    int length = name();
-    owner = length == 1 ? Name.root : new Name(Arrays.copyOf(nameBuffer, length));
+    owner = name();
     owners.put(target, owner);
     return owner;
   }
 
+  private Name name() throws IOException {
+    int length = expandName();
+    return length == 1 ? Name.root : new Name(Arrays.copyOf(nameBuffer, length));
+  }
+
   /** Reads a name into the buffer, and returns its length. */
-  private int name() throws IOException {
-    int position = in.position();
+  private int expandName() throws IOException {
+    int label = position;
     int length = 0;
     int pointers = 0;
     while (true) {
-      int size = wire[position] & 0xff;
+      int size = wire[label] & 0xff;
       if (size >= POINTER) {
         if (pointers++ == 0) {
-          in.position(position + 2);
+          position = label + 2;
         }
-        if (pointers > MAX_POINTERS || pointer(position) >= position) {
+        if (pointers > MAX_POINTERS || pointer(label) >= label) {
           throw new IOException("a name's compression points forward or too often");
         }
-        position = pointer(position);
+        label = pointer(label);
       } else if ((size & POINTER) != 0 || length + size >= MAX_NAME) {
         throw new IOException("a name or one of its labels is too long");
       } else {
-        System.arraycopy(wire, position, nameBuffer, length, size + 1);
+        System.arraycopy(wire, label, nameBuffer, length, size + 1);
         length += size + 1;
-        position += size + 1;
+        label += size + 1;
         if (size == 0) {
-          in.position(pointers == 0 ? position : in.position());
+          position = pointers == 0 ? label : position;
           nameBytes += length;
           if (nameBytes > MAX_NAME_BYTES) {
             throw new IOException("its names expand to more than " + MAX_NAME_BYTES + " bytes");
@@ -213,11 +228,22 @@ final class MessageReader {
     }
   }
 
-  private int pointer(int position) {
-    return in.getShort(position) & 0x3fff;
+  private int pointer(int offset) {
+    return Messages.unsignedShort(wire, offset) & 0x3fff;
+  }
+
+  private int unsignedByte() {
+    return wire[position++] & 0xff;
   }
 
   private int unsignedShort() {
-    return Short.toUnsignedInt(in.getShort());
+    position += 2;
+    return Messages.unsignedShort(wire, position - 2);
+  }
+
+  private byte[] bytesUntil(int end) {
+    int start = position;
+    position = end;
+    return Arrays.copyOfRange(wire, start, end);
   }
 }

@@ -111,6 +111,10 @@ public final class Messages {
     return found.isEmpty() ? null : ByteBuffer.wrap(found.get(0).toWire()).position(OPTION_HEADER);
   }
 
+  static int unsignedShort(byte[] wire, int offset) {
+    return (wire[offset] & 0xff) << 8 | (wire[offset + 1] & 0xff);
+  }
+
   static byte[] rest(ByteBuffer buffer) {
     byte[] bytes = new byte[buffer.remaining()];
     buffer.get(bytes);

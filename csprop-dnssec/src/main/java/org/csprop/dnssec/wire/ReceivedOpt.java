@@ -1,6 +1,7 @@
 package org.csprop.dnssec.wire;
 
 import static org.csprop.dnssec.wire.Messages.OPTION_HEADER;
+import static org.csprop.dnssec.wire.Messages.unsignedShort;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,7 +15,7 @@ import org.xbill.DNS.EDNSOption;
 import org.xbill.DNS.GenericEDNSOption;
 import org.xbill.DNS.OPTRecord;
 
-/** An EDNS record whose options stay in the received bytes, so that proofs are never copied. */
+/** An EDNS record whose options stay in the received bytes, so that proofs can be read in place. */
 @SuppressWarnings("serial") // Record serializes itself as wire bytes.
 final class ReceivedOpt extends OPTRecord {
   private final byte[] wire;
@@ -38,7 +39,7 @@ final class ReceivedOpt extends OPTRecord {
   /** Returns a view of the data of the first option with this code. */
   @Nullable ByteBuffer data(int code) {
     for (int position = start; position < end; position = next(position)) {
-      if (unsignedShort(position) == code) {
+      if (unsignedShort(wire, position) == code) {
         return dataAt(position);
       }
     }
@@ -49,7 +50,8 @@ final class ReceivedOpt extends OPTRecord {
   public List<EDNSOption> getOptions() {
     List<EDNSOption> options = new ArrayList<>();
     for (int position = start; position < end; position = next(position)) {
-      options.add(new GenericEDNSOption(unsignedShort(position), Messages.rest(dataAt(position))));
+      options.add(
+          new GenericEDNSOption(unsignedShort(wire, position), Messages.rest(dataAt(position))));
     }
     return options;
   }
@@ -65,14 +67,10 @@ final class ReceivedOpt extends OPTRecord {
   }
 
   private ByteBuffer dataAt(int position) {
-    return ByteBuffer.wrap(wire, position + OPTION_HEADER, unsignedShort(position + 2));
+    return ByteBuffer.wrap(wire, position + OPTION_HEADER, unsignedShort(wire, position + 2));
   }
 
   private int next(int position) {
-    return position + OPTION_HEADER + unsignedShort(position + 2);
-  }
-
-  private int unsignedShort(int offset) {
-    return (wire[offset] & 0xff) << 8 | (wire[offset + 1] & 0xff);
+    return position + OPTION_HEADER + unsignedShort(wire, position + 2);
   }
 }

@@ -21,13 +21,11 @@ import org.csprop.dnssec.fixture.Board;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
 import org.csprop.dnssec.fixture.ZoneSigner;
-import org.csprop.dnssec.wire.Messages;
 import org.csprop.dnssec.wire.ProofOption;
 import org.csprop.dnssec.wire.Records;
 import org.csprop.dnssec.wire.Transport;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
-import org.csprop.rsa.ProofRequest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -53,13 +51,13 @@ class BadProofsTest {
   private record Entry(int ordinal, byte[] proof) {}
 
   @Test
-  void aProofDoesNotKeepItsWholeReplyOnTheHeap() throws Exception {
+  void onlyTheFirstReplyOfALookupIsKeptOnTheHeapByItsProofs() throws Exception {
+    Evidence evidence = new Evidence(through(zones.gateway()).build(), new Budget());
     Record question = Dns.question(WWW);
-    List<EDNSOption> options = List.of(ProofOption.forQuery(ProofRequest.witness()));
-    Reply reply =
-        new Reply(question.getName(), Messages.ask(zones.gateway(), question, options), () -> {});
+    evidence.ask(question.getName(), question.getType(), null);
+    Reply second = evidence.ask(question.getName(), question.getType(), null);
 
-    assertThat(reply.answer.get(0).signatures)
+    assertThat(second.answer.get(0).signatures)
         .isNotEmpty()
         .allMatch(signature -> signature.proof.array().length == signature.proof.remaining());
   }

@@ -76,11 +76,34 @@ class MessageReaderTest {
         "c00e 0001 0001 00000000 0000",
         "4161 0001 0001 00000000 0000",
         "00 0005 0001 00000000 0001 016100",
-        "00 002b 0001 00000000 0001 00"
+        "00 002b 0001 00000000 0001 00",
+        "00 0030 0001 00000000 0003 010003 08aa",
+        "00 002e 0001 00000000 0013 0001 0800 00000000 00000000 00000000 0000 00 aa",
+        "00 002e 0001 00000000 0012 0001 0800 00000000 00000000 00000000 0000 00 aa"
       })
   void loopsAndBadLengthsAreRefused(String record) {
     byte[] wire = HexFormat.of().parseHex(ONE_ANSWER + record.replace(" ", ""));
     assertThatIOException().isThrownBy(() -> MessageReader.read(wire));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {Type.RRSIG, Type.DNSKEY})
+  void anyKeyOrSignatureReadsAsItDoesInDnsjava(int type) throws IOException {
+    Random random = new Random(type);
+    for (int i = 0; i < 500; i++) {
+      byte[] rdata = new byte[type == Type.RRSIG ? 22 + i % 7 : 4 + i % 7];
+      random.nextBytes(rdata);
+      if (type == Type.RRSIG) {
+        System.arraycopy(new byte[] {1, 'A', 0}, 0, rdata, ReceivedRrsig.FIELDS, 3);
+      }
+      Record theirs = Record.newRecord(Dns.name("*.example"), type, DClass.IN, i, rdata);
+      Message message = new Message(0);
+      message.addRecord(theirs, Section.ANSWER);
+      Record ours = MessageReader.read(message.toWire()).getSection(Section.ANSWER).get(0);
+
+      assertThat(ours).isInstanceOf(theirs.getClass());
+      assertThat(ours.toWire(Section.ANSWER)).isEqualTo(theirs.toWire(Section.ANSWER));
+    }
   }
 
   @Test
