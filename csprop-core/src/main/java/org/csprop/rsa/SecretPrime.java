@@ -5,6 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.security.SecureRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The device's secret 128-bit prime p, and arithmetic modulo it. Immutable.
@@ -57,7 +58,11 @@ final class SecretPrime {
     final long high3;
     final long high4;
 
-    Row(long[] low, long[] high) {
+    /** Row i−1, or for row 0 itself. A link, unlike an index, leaves the hot loop its registers. */
+    final Row below;
+
+    Row(long[] low, long[] high, @Nullable Row below) {
+      this.below = below != null ? below : this;
       low0 = low[0];
       low1 = low[1];
       low2 = low[2];
@@ -94,7 +99,7 @@ final class SecretPrime {
     long[] highWeight = new long[LIMBS];
     for (int i = 0; i < table.length; i++) {
       multiplyAdd(lowWeight, oneWord, zero, zero, zero, highWeight);
-      table[i] = new Row(lowWeight, highWeight);
+      table[i] = new Row(lowWeight, highWeight, i > 0 ? table[i - 1] : null);
       multiplyAdd(highWeight, oneWord, zero, zero, zero, lowWeight);
     }
   }
@@ -120,36 +125,37 @@ final class SecretPrime {
   void fold(byte[] number, int offset, int length, long[] start, long[] sum) {
     System.arraycopy(start, 0, sum, 0, LIMBS);
     int rows = length / Long.BYTES;
-    int last = offset + length - Long.BYTES;
+    int end = offset + length;
     for (int row = 0; row < rows; row += ROWS_PER_BLOCK) {
-      foldBlock(number, last - row * Long.BYTES, row, Math.min(rows, row + ROWS_PER_BLOCK), sum);
+      int above = Math.min(rows, row + ROWS_PER_BLOCK);
+      foldBlock(number, end - above * Long.BYTES, end - row * Long.BYTES, table[above - 1], sum);
     }
     int spare = length % Long.BYTES;
     if (spare != 0) {
       byte[] top = new byte[Long.BYTES];
       System.arraycopy(number, offset, top, Long.BYTES - spare, spare);
-      foldBlock(top, 0, rows, rows + 1, sum);
+      foldBlock(top, 0, Long.BYTES, table[rows], sum);
     }
   }
 
-  /** The hot loop: the dot product of the words from {@code last} downward with the table. */
-  private void foldBlock(byte[] number, int last, int fromRow, int toRow, long[] sum) {
-    Row[] rows = table;
+  /** The hot loop: the dot product of some words with the rows from {@code first} downward. */
+  private static void foldBlock(byte[] number, int from, int to, Row first, long[] sum) {
+    Row row = first;
     long a0 = 0;
     long a1 = 0;
     long a2 = 0;
     long a3 = 0;
     long a4 = 0;
-    for (int i = fromRow, position = last; i < toRow; i++, position -= Long.BYTES) {
+    for (int position = from; position < to; position += Long.BYTES) {
       long word = (long) LONGS.get(number, position);
       long high = word >>> 32;
       long low = word & 0xffffffffL;
-      Row row = rows[i];
       a0 += row.low0 * low + row.high0 * high;
       a1 += row.low1 * low + row.high1 * high;
       a2 += row.low2 * low + row.high2 * high;
       a3 += row.low3 * low + row.high3 * high;
       a4 += row.low4 * low + row.high4 * high;
+      row = row.below;
     }
     sum[6] += a4 >>> 52;
     sum[5] += ((a4 >>> 26) & MASK) + (a3 >>> 52);
