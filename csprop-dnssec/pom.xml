@@ -63,11 +63,6 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/csprop-resolver.jar</outputFile>
-              <artifactSet>
-                <excludes>
-                  <exclude>com.google.code.gson:*</exclude>
-                </excludes>
-              </artifactSet>
               <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>org.csprop.dnssec.cli.ResolverMain</mainClass>

@@ -14,7 +14,8 @@ import picocli.CommandLine.ScopeType;
       ServeCommand.class,
       TestbedCommand.class,
       LiarCommand.class,
-      ZoneKeyCommand.class
+      ZoneKeyCommand.class,
+      SurveyCommand.class
     },
     footer = {
       "%nExample:",
