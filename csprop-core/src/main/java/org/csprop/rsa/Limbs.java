@@ -71,6 +71,7 @@ final class Limbs {
     Arrays.fill(rough, 0);
   }
 
+  /** Takes two limbs of a per pass, which halves the sliding of the window b0 to b3. */
   private static void addUp(long[] a, long[] b, int column, int bottom, int top, long[] out) {
     int j = column - top;
     long b0 = j >= 0 ? b[j] : 0;
@@ -80,16 +81,25 @@ final class Limbs {
     long s1 = 0;
     long s2 = 0;
     long s3 = 0;
-    for (int i = top; i >= bottom; i--) {
-      long limb = a[i];
+    int i = top;
+    for (; i > bottom; i -= 2) {
+      long upper = a[i];
+      long lower = a[i - 1];
       long b3 = b[column + 3 - i];
+      s0 += b0 * upper + b1 * lower;
+      s1 += b1 * upper + b2 * lower;
+      s2 += b2 * upper + b3 * lower;
+      b0 = b2;
+      b1 = b3;
+      b2 = b[column + 4 - i];
+      s3 += b3 * upper + b2 * lower;
+    }
+    if (i == bottom) {
+      long limb = a[i];
       s0 += b0 * limb;
       s1 += b1 * limb;
       s2 += b2 * limb;
-      s3 += b3 * limb;
-      b0 = b1;
-      b1 = b2;
-      b2 = b3;
+      s3 += b[column + 3 - i] * limb;
     }
     out[column] += s0;
     out[column + 1] += s1;
@@ -106,16 +116,25 @@ final class Limbs {
     double s1 = 0;
     double s2 = 0;
     double s3 = 0;
-    for (int i = top; i >= bottom; i--) {
-      double limb = a[i];
+    int i = top;
+    for (; i > bottom; i -= 2) {
+      double upper = a[i];
+      double lower = a[i - 1];
       double b3 = b[column + 3 - i];
+      s0 += b0 * upper + b1 * lower;
+      s1 += b1 * upper + b2 * lower;
+      s2 += b2 * upper + b3 * lower;
+      b0 = b2;
+      b1 = b3;
+      b2 = b[column + 4 - i];
+      s3 += b3 * upper + b2 * lower;
+    }
+    if (i == bottom) {
+      double limb = a[i];
       s0 += b0 * limb;
       s1 += b1 * limb;
       s2 += b2 * limb;
-      s3 += b3 * limb;
-      b0 = b1;
-      b1 = b2;
-      b2 = b3;
+      s3 += b[column + 3 - i] * limb;
     }
     out[column] += s0;
     out[column + 1] += s1;
