@@ -77,7 +77,7 @@ final class Handshake extends AbstractTlsClient implements TlsAuthentication {
       Propagation propagation,
       Origin origin)
       throws SSLHandshakeException {
-    super(new OriginCrypto(settings.random, origin));
+    super(new OriginCrypto(settings.random, settings.trust, origin));
     identity = settings.identity;
     suites = offer.suites();
     applicationProtocols = offer.applicationProtocols();

@@ -15,7 +15,6 @@ import org.bouncycastle.tls.TlsFatalAlert;
 import org.bouncycastle.tls.crypto.TlsCertificate;
 import org.bouncycastle.tls.crypto.TlsEncryptor;
 import org.csprop.rsa.RsaKey;
-import org.csprop.tls.wire.Credentials;
 import org.csprop.tls.wire.RsaSignature;
 
 /**
@@ -34,6 +33,7 @@ final class Origin {
   private final PropagatingSocketFactory settings;
   private final HostName host;
   private final Propagation propagation;
+  private final List<ParsedCertificate> sent = new ArrayList<>();
   private final List<X509Certificate> chain = new ArrayList<>();
   private String authType = "";
   private boolean authenticated;
@@ -46,12 +46,10 @@ final class Origin {
 
   /** Takes the Certificate message. With RSA key exchange no signature follows, so it is judged. */
   void present(Certificate message, Suite suite) throws IOException {
-    try {
-      for (TlsCertificate certificate : message.getCertificateList()) {
-        chain.add(Credentials.certificate(certificate.getEncoded()));
-      }
-    } catch (CertificateException e) {
-      throw badCertificate(new CertificateException("a certificate is malformed", e));
+    for (TlsCertificate certificate : message.getCertificateList()) {
+      ParsedCertificate parsed = ((OriginCertificate) certificate).parsed;
+      sent.add(parsed);
+      chain.add(parsed.forPkix);
     }
     authType = suite.authType();
     if (suite.keyExchange == Suite.KeyExchange.RSA) {
@@ -107,11 +105,8 @@ final class Origin {
     try {
       new ChainCheck(settings.trust, propagation).run(chain, host, authType, next);
     } catch (CertificateException e) {
-      throw badCertificate(e);
+      throw new TlsFatalAlert(AlertDescription.bad_certificate, e);
     }
-  }
-
-  private static TlsFatalAlert badCertificate(CertificateException cause) {
-    return new TlsFatalAlert(AlertDescription.bad_certificate, cause);
+    sent.forEach(settings.trust::rememberParse);
   }
 }

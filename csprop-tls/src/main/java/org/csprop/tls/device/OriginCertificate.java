@@ -30,18 +30,18 @@ final class OriginCertificate extends BcTlsCertificate {
    */
   private static final boolean SKIP_MODULUS_TEST = true;
 
-  private final byte[] encoding;
+  final ParsedCertificate parsed;
   private final Origin origin;
 
-  OriginCertificate(BcTlsCrypto crypto, byte[] encoding, Origin origin) throws IOException {
-    super(crypto, encoding);
-    this.encoding = encoding;
+  OriginCertificate(BcTlsCrypto crypto, ParsedCertificate parsed, Origin origin) {
+    super(crypto, parsed.forEngine);
+    this.parsed = parsed;
     this.origin = origin;
   }
 
   @Override
   public byte[] getEncoded() {
-    return encoding.clone();
+    return parsed.encoding.clone();
   }
 
   @Override

@@ -11,10 +11,12 @@ import org.bouncycastle.tls.crypto.impl.bc.BcTlsCrypto;
 
 /** Bouncy Castle's cryptography for one handshake, with the origin's key under our control. */
 final class OriginCrypto extends BcTlsCrypto {
+  private final Trust trust;
   private final Origin origin;
 
-  OriginCrypto(SecureRandom random, Origin origin) {
+  OriginCrypto(SecureRandom random, Trust trust, Origin origin) {
     super(random);
+    this.trust = trust;
     this.origin = origin;
   }
 
@@ -23,7 +25,7 @@ final class OriginCrypto extends BcTlsCrypto {
     if (type != CertificateType.X509) {
       throw new TlsFatalAlert(AlertDescription.unsupported_certificate);
     }
-    return new OriginCertificate(this, encoding, origin);
+    return new OriginCertificate(this, trust.parse(encoding), origin);
   }
 
   /** The stock generator mixes in the time, so a caller's source would not decide the nonces. */

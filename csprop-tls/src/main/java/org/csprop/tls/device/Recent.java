@@ -2,6 +2,7 @@ package org.csprop.tls.device;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The last few things that were used. Safe for many threads. */
 final class Recent<K, V> {
@@ -12,8 +13,12 @@ final class Recent<K, V> {
     this.capacity = capacity;
   }
 
-  synchronized boolean has(K key, V value) {
-    return !entries.isEmpty() && value.equals(entries.get(key));
+  synchronized @Nullable V get(K key) {
+    return entries.isEmpty() ? null : entries.get(key);
+  }
+
+  boolean has(K key, V value) {
+    return value.equals(get(key));
   }
 
   synchronized void put(K key, V value) {

@@ -1,5 +1,7 @@
 package org.csprop.tls.device;
 
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.PublicKey;
 import java.security.cert.CertificateException;
@@ -8,6 +10,7 @@ import java.security.cert.TrustAnchor;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Date;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What a device trusts: its roots, its clock, and what it has checked before. */
 final class Trust {
+  /** A parsed certificate takes many times its length on the heap. Nearly all are shorter. */
+  static final int MAX_PARSE_KEPT = 4096;
+
+  private static final int TAG_BYTES = 16;
+
   final Roots roots;
   private final X509TrustManager manager;
   private final Instant floor;
@@ -28,6 +36,7 @@ final class Trust {
   // Only successes are kept, so a lie is never remembered.
   private final Recent<X509Certificate, PublicKey> signers;
   private final Recent<List<X509Certificate>, String> paths;
+  private final Recent<ByteBuffer, ParsedCertificate> parses;
 
   /** Null stands for the JVM's roots, and for the system's clock. */
   Trust(
@@ -43,6 +52,7 @@ final class Trust {
     this.time = time;
     signers = new Recent<>(capacity);
     paths = new Recent<>(checksRevocation() ? 0 : capacity);
+    parses = new Recent<>(capacity);
   }
 
   X509TrustManager manager() {
@@ -85,6 +95,27 @@ final class Trust {
 
   void rememberPath(List<X509Certificate> path, String authType) {
     paths.put(path, authType);
+  }
+
+  /** Parses a certificate, unless these very bytes are remembered. That says nothing of trust. */
+  ParsedCertificate parse(byte[] encoding) throws IOException {
+    ParsedCertificate known = parses.get(tag(encoding));
+    return known != null && Arrays.equals(known.encoding, encoding)
+        ? known
+        : new ParsedCertificate(encoding);
+  }
+
+  /** Passes over the certificates that an origin may send beside its path. */
+  void rememberParse(ParsedCertificate certificate) {
+    if (certificate.encoding.length <= MAX_PARSE_KEPT && signers.get(certificate.forPkix) != null) {
+      parses.put(tag(certificate.encoding), certificate);
+    }
+  }
+
+  /** Returns the end of the signature, which is quick to hash. Anyone can copy it. */
+  private static ByteBuffer tag(byte[] encoding) {
+    int length = Math.min(encoding.length, TAG_BYTES);
+    return ByteBuffer.wrap(encoding, encoding.length - length, length);
   }
 
   /** As in JSSE, revocation is off unless this property is set. */

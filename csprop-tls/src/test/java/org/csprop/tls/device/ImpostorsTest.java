@@ -133,7 +133,7 @@ class ImpostorsTest {
   @Test
   void aSchemeMustSuitTheVersionAndTheKey() throws Exception {
     TlsCertificate leaf =
-        new OriginCrypto(Pki.RANDOM, null)
+        new OriginCrypto(Pki.RANDOM, new Trust(PKI.roots(), null, Instant.EPOCH, 0), null)
             .createCertificate(PKI.server().certificate().getEncoded());
     assertThatThrownBy(() -> leaf.createVerifier(SignatureScheme.rsa_pkcs1_sha256))
         .hasMessageContaining("forbids PKCS#1");
@@ -198,7 +198,7 @@ class ImpostorsTest {
       Propagation propagation = new Propagation(factory, new ProofSupply(factory));
       Origin origin = new Origin(factory, HostName.of("localhost"), propagation);
       var leaf =
-          new OriginCrypto(Pki.RANDOM, origin)
+          new OriginCrypto(Pki.RANDOM, factory.trust, origin)
               .createCertificate(PKI.server().certificate().getEncoded());
       origin.present(new Certificate(new TlsCertificate[] {leaf}), Suite.TLS_AES_128_GCM_SHA256);
 
