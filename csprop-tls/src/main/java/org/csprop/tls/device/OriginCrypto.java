@@ -2,9 +2,11 @@ package org.csprop.tls.device;
 
 import java.io.IOException;
 import java.security.SecureRandom;
+import org.bouncycastle.crypto.Digest;
 import org.bouncycastle.tls.AlertDescription;
 import org.bouncycastle.tls.CertificateType;
 import org.bouncycastle.tls.TlsFatalAlert;
+import org.bouncycastle.tls.crypto.CryptoHashAlgorithm;
 import org.bouncycastle.tls.crypto.TlsCertificate;
 import org.bouncycastle.tls.crypto.TlsNonceGenerator;
 import org.bouncycastle.tls.crypto.impl.bc.BcTlsCrypto;
@@ -26,6 +28,20 @@ final class OriginCrypto extends BcTlsCrypto {
       throw new TlsFatalAlert(AlertDescription.unsupported_certificate);
     }
     return new OriginCertificate(this, trust.parse(encoding), origin);
+  }
+
+  @Override
+  public Digest createDigest(int algorithm) {
+    return algorithm == CryptoHashAlgorithm.sha256 && JcaDigest.IS_FASTER
+        ? new JcaDigest()
+        : super.createDigest(algorithm);
+  }
+
+  @Override
+  public Digest cloneDigest(int algorithm, Digest digest) {
+    return digest instanceof JcaDigest
+        ? ((JcaDigest) digest).copy()
+        : super.cloneDigest(algorithm, digest);
   }
 
   /** The stock generator mixes in the time, so a caller's source would not decide the nonces. */
