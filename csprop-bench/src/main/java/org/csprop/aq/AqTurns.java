@@ -7,47 +7,64 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.bouncycastle.math.ec.FixedPointUtil;
 import org.csprop.bench.report.Timetable;
+import org.csprop.bench.rig.Workload;
+import org.csprop.bench.rig.Workloads;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** Times every row of {@link Senders} by turns in one JVM, and says what each stores and sends. */
+/** The rows of {@link Senders}, with what each stores and sends. */
 public final class AqTurns {
-  private static final int CALLS_PER_TURN = 10;
+  /** The group of what is built once. Its rows have no baseline. */
+  public static final String SET_UP = "built once";
+
   private static final int COPIES = 3;
+
+  /** Each family's baseline, and then the pattern of its rows. */
+  private static final List<List<String>> FAMILIES =
+      List.of(
+          List.of("ecdhCertified", "aq.*"),
+          List.of("echmqvCertified", "echmqv.*"),
+          List.of("eciesCertified", "ecies.*"),
+          List.of("signcryptionCertified", "signcryption.*"));
 
   private AqTurns() {}
 
-  /**
-   * Runs a {@link Timetable}. A row's label is its group, name, bytes sent and of credential, and
-   * KiB of table.
-   */
+  /** Times the rows in this JVM, as for a profiler. See {@link Timetable#run}. */
   public static void main(String[] args) throws Exception {
-    Timetable timetable = new Timetable();
+    try (Workloads rows = new Workloads("aq")) {
+      addTo(rows);
+      new Timetable(rows.all()).run(args);
+    }
+  }
+
+  /** Adds a group for each family in each setting, named like {@code AqBench, eciesCertified}. */
+  public static void addTo(Workloads rows) throws Exception {
     Senders first = new AqBench();
     for (Senders setting : List.of(first, new AqRepeatBench(), new AqUnsafePaperBench())) {
       setting.provision();
-      int bpv = heapKib(() -> BpvTable.build(setting.known.own, setting.random));
-      int dbpv = heapKib(() -> DbpvTable.build(setting.known, setting.random));
-      int comb =
-          heapKib(() -> FixedPointUtil.precompute(setting.known.peer.key.twice().normalize()));
-      for (Method row : rows()) {
-        String name = row.getName();
-        Callable<?> call = () -> row.invoke(setting);
-        int table =
-            name.endsWith("Dbpv")
-                ? dbpv
-                : name.endsWith("Bpv")
-                    ? bpv
-                    : name.matches("(ecies|signcryption)AqComb") ? comb : 0;
-        String label = label(setting, name, (byte[]) call.call(), table);
-        timetable.add(label, CALLS_PER_TURN, call);
+      Map<String, Integer> tables =
+          Map.of(
+              ".*Dbpv", heapKib(() -> DbpvTable.build(setting.known, setting.random)),
+              ".*Bpv", heapKib(() -> BpvTable.build(setting.known.own, setting.random)),
+              "(ecies|signcryption)AqComb",
+                  heapKib(
+                      () -> FixedPointUtil.precompute(setting.known.peer.key.twice().normalize())));
+      for (List<String> family : FAMILIES) {
+        String baseline = family.get(0);
+        Workloads.Group group = rows.group(setting.getClass().getSimpleName() + ", " + baseline, 0);
+        add(group, setting, Senders.class.getMethod(baseline), tables);
+        for (Method row : rows()) {
+          if (row.getName().matches(family.get(1)) && !row.getName().equals(baseline)) {
+            add(group, setting, row, tables);
+          }
+        }
       }
     }
-    addSetUp(timetable, first);
-    timetable.run(args);
+    addSetUp(rows.group(SET_UP, 0), first);
   }
 
   /** Returns the benchmarks in the order of their names. */
@@ -58,25 +75,34 @@ public final class AqTurns {
         .collect(Collectors.toList());
   }
 
-  private static String label(Senders setting, String name, byte[] sent, int table) {
-    int credential =
-        name.matches("(?i).*aq.*") ? setting.identity.length : setting.certificate.length;
-    String sizes = String.format("%d\t%d\t%d", sent.length, credential, table);
-    return setting.getClass().getSimpleName() + "\t" + name + "\t" + sizes;
+  private static void add(
+      Workloads.Group group, Senders setting, Method row, Map<String, Integer> tables)
+      throws Exception {
+    String name = row.getName();
+    Callable<?> call = () -> row.invoke(setting);
+    byte[] credential = name.matches("(?i).*aq.*") ? setting.identity : setting.certificate;
+    group
+        .add(name, 0, call)
+        .size(Workload.BYTES, ((byte[]) call.call()).length)
+        .size("credentialBytes", credential.length)
+        .size(
+            "tableKib",
+            tables.entrySet().stream()
+                .filter(table -> name.matches(table.getKey()))
+                .mapToInt(Map.Entry::getValue)
+                .sum());
   }
 
-  private static void addSetUp(Timetable timetable, Senders setting) {
+  private static void addSetUp(Workloads.Group group, Senders setting) {
     Pairing pairing = setting.known;
     Callable<Peer> derive = () -> pairing.own.authority().peer("receiver", setting.identity);
-    timetable.add("once\tBPV table", 1, () -> BpvTable.build(pairing.own, setting.random));
-    timetable.add(
-        "once\tDBPV table, with the receiver's key",
-        1,
+    group.add("BPV table", 0, () -> BpvTable.build(pairing.own, setting.random));
+    group.add(
+        "DBPV table, with the receiver's key",
+        0,
         () -> DbpvTable.build(pairing.own.pairWith(derive.call()), setting.random));
-    timetable.add(
-        "once\tComb, with the receiver's key",
-        1,
-        () -> FixedPointUtil.precompute(derive.call().key));
+    group.add(
+        "Comb, with the receiver's key", 0, () -> FixedPointUtil.precompute(derive.call().key));
   }
 
   /** Returns what the heap grows by for each of a few copies. */

@@ -1,7 +1,6 @@
 package org.csprop.lake;
 
 import java.io.IOException;
-import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.SecureRandom;
@@ -11,7 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import javax.crypto.Cipher;
-import org.csprop.rsa.SignaturePropagation;
+import org.csprop.bench.rig.StoredKeys;
 import org.csprop.tls.device.PropagatingSocketFactory;
 import org.csprop.tls.testbed.Identity;
 import org.csprop.tls.testbed.Issuer;
@@ -39,7 +38,7 @@ final class Parties {
       throw new IllegalArgumentException("LAKE is measured at 1024 to 4096 bits, not " + bits);
     }
     this.bits = bits;
-    // Large keys are slow to make, and sharing one changes no cost.
+    // Sharing a key changes no cost.
     Issuer issuer = new Issuer(Instant.now().minusSeconds(60), expiry, random);
     Identity root = issuer.authority("root", key(65537), null);
     server = issuer.server(List.of(HOST), key(65537), root);
@@ -54,8 +53,7 @@ final class Parties {
   }
 
   KeyPair key(long exponent) {
-    return keys.computeIfAbsent(
-        exponent, e -> SignaturePropagation.weakKeyGen(bits, BigInteger.valueOf(e), random));
+    return keys.computeIfAbsent(exponent, e -> StoredKeys.rsa(bits, e).get());
   }
 
   Generator generator(Suite suite) throws GeneralSecurityException {

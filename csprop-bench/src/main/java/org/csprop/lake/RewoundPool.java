@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * server must never do, and no generator could keep up with a benchmark otherwise.
  */
 final class RewoundPool implements OneTimeKey.Source, Closeable {
-  static final int KEYS = 2048;
+  static final int KEYS = 1024;
 
   final long bytesPerKey;
 

@@ -41,7 +41,7 @@ public class ChainBench {
   @Setup
   public void setUp() throws IOException {
     RecordedChain chain = new RecordedChain(exponent);
-    stock = new StockValidator(chain);
+    stock = StockValidator.replaying(chain);
     byWitness = chain.replaying(Check.WITNESS);
     byPaper = chain.replaying(Check.PAPER);
     inFull = chain.replaying(Check.FULL);

@@ -1,11 +1,9 @@
 package org.csprop.bench.dnssec;
 
-import java.io.IOException;
-import java.math.BigInteger;
-import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.csprop.bench.rig.StoredKeys;
 import org.csprop.dnssec.device.LookupResult;
 import org.csprop.dnssec.device.Status;
 import org.csprop.dnssec.device.TrustAnchors;
@@ -20,6 +18,7 @@ import org.xbill.DNS.Type;
 
 /** The testbed's three RSA-2048 zones, and the bytes that a gateway sends for a cold lookup. */
 public final class RecordedChain {
+  static final int BITS = 2048;
   static final Name NAME = Name.fromConstantString("www.example.com.");
 
   /** The answer, three DNSKEY sets and two DS sets. */
@@ -28,9 +27,9 @@ public final class RecordedChain {
   final Testbed testbed;
   final Transport gateway;
 
-  /** Signs the zones with new keys. */
+  /** Signs the zones. */
   public RecordedChain(long exponent) {
-    testbed = new Testbed(2048, BigInteger.valueOf(exponent), Instant.now(), new SecureRandom());
+    testbed = testbed(exponent);
     gateway = Gateway.forwardingTo(List.of(testbed.inMemory())).build().inMemory();
   }
 
@@ -47,11 +46,11 @@ public final class RecordedChain {
   }
 
   /** Returns a validator that keeps no keys, and gets its reply from memory. */
-  Validator replaying(Check check) throws IOException {
+  Validator replaying(Check check) {
     byte[] reply = reply(check);
     Validator validator = validator(query -> reply, check);
-    if (check == Check.WITNESS && lookUp(validator).checks(check) != SIGNATURES) {
-      throw new IOException("some signatures were not checked by witness");
+    if (check == Check.WITNESS) {
+      lookUp(validator, check);
     }
     return validator;
   }
@@ -67,7 +66,20 @@ public final class RecordedChain {
     return result;
   }
 
-  private Validator validator(Transport transport, Check check) {
+  /** Also throws unless this check accepted every signature, with no falling back. */
+  static LookupResult lookUp(Validator validator, Check check) {
+    LookupResult result = lookUp(validator);
+    if (result.checks(check) != SIGNATURES) {
+      throw new IllegalStateException("some signatures were not checked by " + check);
+    }
+    return result;
+  }
+
+  static Testbed testbed(long exponent) {
+    return new Testbed(StoredKeys.rsa(BITS, exponent), Instant.now());
+  }
+
+  Validator validator(Transport transport, Check check) {
     return Validator.through(transport)
         .anchors(TrustAnchors.of(List.of(testbed.anchor())))
         .checker(Checker.of(check))

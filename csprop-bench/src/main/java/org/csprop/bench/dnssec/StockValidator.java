@@ -16,25 +16,35 @@ import org.csprop.dnssec.wire.Messages;
 import org.csprop.dnssec.wire.Transport;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.EDNSOption;
+import org.xbill.DNS.ExtendedFlags;
 import org.xbill.DNS.Flags;
 import org.xbill.DNS.Message;
+import org.xbill.DNS.OPTRecord;
 import org.xbill.DNS.Record;
 import org.xbill.DNS.Resolver;
+import org.xbill.DNS.Section;
 import org.xbill.DNS.TSIG;
 import org.xbill.DNS.Type;
 import org.xbill.DNS.dnssec.ValidatingResolver;
 
 /**
  * The baseline: dnsjava's own validator on the JDK's RSA. It is built once, runs on the calling
- * thread, and parses its replies from memory, as ours does.
+ * thread, and parses its replies from bytes, as ours does.
  */
 final class StockValidator {
-  private final Replay replay;
+  private static final int UDP_SIZE = 1232;
+
+  private final Head head;
   private final ValidatingResolver resolver;
 
-  StockValidator(RecordedChain chain) throws IOException {
-    replay = new Replay(chain.gateway);
-    resolver = new ValidatingResolver(replay);
+  /** Gives the reply to a query, in wire format. */
+  private interface Source {
+    byte[] reply(Message query) throws IOException;
+  }
+
+  private StockValidator(RecordedChain chain, Source source) throws IOException {
+    head = new Head(source);
+    resolver = new ValidatingResolver(head);
     // This cache evicts on reaching its size, so at 1 it stays empty and every lookup is cold.
     Properties settings = new Properties();
     settings.setProperty("dnsjava.dnssec.keycache.max_size", "1");
@@ -43,12 +53,40 @@ final class StockValidator {
     resolver.loadTrustAnchors(new ByteArrayInputStream(anchor));
   }
 
+  /** Asks the chain's gateway each question once, and then replays the answer. */
+  static StockValidator replaying(RecordedChain chain) throws IOException {
+    Map<Record, byte[]> replies = new HashMap<>();
+    return new StockValidator(
+        chain,
+        query -> {
+          byte[] wire = replies.get(query.getQuestion());
+          if (wire == null) {
+            wire = Messages.ask(chain.gateway, query.getQuestion(), List.of()).toWire();
+            replies.put(query.getQuestion(), wire);
+          }
+          return wire;
+        });
+  }
+
+  /** Asks every time, over the same kind of open connection as ours has. */
+  static StockValidator asking(RecordedChain chain, Transport gateway) throws IOException {
+    OPTRecord wantsDnssec = new OPTRecord(UDP_SIZE, 0, 0, ExtendedFlags.DO);
+    return new StockValidator(
+        chain,
+        query -> {
+          Message sent = Message.newQuery(query.getQuestion());
+          sent.getHeader().setFlag(Flags.CD);
+          sent.addRecord(wantsDnssec, Section.ADDITIONAL);
+          return gateway.exchange(sent.toWire());
+        });
+  }
+
   /** Runs one lookup, and throws unless it did exactly the work of a cold one. */
   Message lookUp() {
-    replay.queries = 0;
+    head.queries = 0;
     Message query = Message.newQuery(Record.newRecord(RecordedChain.NAME, Type.A, DClass.IN));
     Message reply = resolver.sendAsync(query, Runnable::run).toCompletableFuture().join();
-    if (!reply.getHeader().getFlag(Flags.AD) || replay.queries != RecordedChain.SIGNATURES) {
+    if (!reply.getHeader().getFlag(Flags.AD) || head.queries != RecordedChain.SIGNATURES) {
       throw new IllegalStateException("not a cold, secure lookup: " + reply);
     }
     return reply;
@@ -67,14 +105,13 @@ final class StockValidator {
     }
   }
 
-  /** Asks the gateway each question once. It has no network, and so nothing to configure. */
-  private static final class Replay implements Resolver {
-    private final Transport gateway;
-    private final Map<Record, byte[]> replies = new HashMap<>();
+  /** It has no network of its own, and so nothing to configure. */
+  private static final class Head implements Resolver {
+    private final Source source;
     int queries;
 
-    Replay(Transport gateway) {
-      this.gateway = gateway;
+    Head(Source source) {
+      this.source = source;
     }
 
     @Override
@@ -82,12 +119,7 @@ final class StockValidator {
       queries++;
       CompletableFuture<Message> future = new InlineFuture<>();
       try {
-        byte[] wire = replies.get(query.getQuestion());
-        if (wire == null) {
-          wire = Messages.ask(gateway, query.getQuestion(), List.of()).toWire();
-          replies.put(query.getQuestion(), wire);
-        }
-        future.complete(new Message(wire));
+        future.complete(new Message(source.reply(query)));
       } catch (IOException e) {
         future.completeExceptionally(e);
       }

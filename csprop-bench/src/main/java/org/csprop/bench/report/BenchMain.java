@@ -14,16 +14,23 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     subcommands = {
-      RatiosCommand.class,
-      HandshakesCommand.class,
-      AqCommand.class,
-      LakeCommand.class,
+      EvaluateCommand.class,
+      GatewayCommand.class,
+      EnergyCommand.class,
+      ReportCommand.class,
+      TablesCommand.Ratios.class,
+      TablesCommand.Handshakes.class,
+      TablesCommand.Aq.class,
       ChecksCommand.class,
       VectorsCommand.class
     },
-    footer = "%nExample:%n  java -jar csprop-bench.jar VerifyBench -p exponent=65537")
+    footer = {
+      "%nExamples:",
+      "  java -jar csprop-bench.jar evaluate",
+      "  java -jar csprop-bench.jar VerifyBench -p exponent=65537"
+    })
 public final class BenchMain {
-  private BenchMain() {}
+  BenchMain() {}
 
   /** Runs a subcommand or JMH. */
   public static void main(String[] args) throws IOException {

@@ -1,40 +1,52 @@
 package org.csprop.bench.report;
 
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.csprop.bench.dnssec.LookupRows;
+import org.csprop.bench.results.Profile;
+import org.csprop.bench.results.Results;
+import org.csprop.bench.results.Row;
+import org.csprop.bench.rig.Label;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 @Command(
     name = "checks",
-    description = "Times a cold lookup under each check, with the C1 compiler, in half a minute.",
+    description = "Times a cold lookup under each check, with the C1 compiler, in ten seconds.",
     footer = "%nExample:%n  java -jar csprop-bench.jar checks")
 final class ChecksCommand implements Callable<Integer> {
+  private static final double SCALE = 0.5;
+
   @Spec CommandSpec spec;
 
   @Override
-  public Integer call() throws IOException {
-    List<Row> rows =
+  public Integer call() throws IOException, InterruptedException {
+    Results results = new Results(Map.of());
+    Measurer.run(Subject.DNSSEC, Profile.C1, SCALE, Optional.empty(), () -> {})
+        .forEach(results::add);
+    Label full = new Label(Subject.DNSSEC.toString(), LookupRows.REPLAYED, 2048, "full", 65537);
+    Row baseline = results.find(full, Profile.C1).orElseThrow();
+    for (Label label :
         List.of(
-            new Row("ChainBench.full", 65537),
-            new Row("ChainBench.paper", 65541),
-            new Row("ChainBench.witness", 65537),
-            new Row("ChainBench.witness", 65541));
-    PrintWriter out = spec.commandLine().getOut();
-    for (Row row : rows) {
-      row.measure(Profile.C1, 1);
-      double time = row.median(Profile.C1);
-      out.printf(
-          Locale.ROOT,
-          "%-8s e=%d %9.1f us %6.1fx%n",
-          row.benchmark.replace("ChainBench.", ""),
-          row.exponent,
-          time,
-          rows.get(0).median(Profile.C1) / time);
+            full,
+            full.sibling("paper", 65541),
+            full.sibling("witness", 65537),
+            full.sibling("witness", 65541))) {
+      Row row = results.find(label, Profile.C1).orElseThrow();
+      spec.commandLine()
+          .getOut()
+          .printf(
+              Locale.ROOT,
+              "%-8s e=%d %9.1f us %6.1fx%n",
+              label.name,
+              label.exponent,
+              row.micros().value,
+              row.timesFasterThan(baseline).value);
     }
     return 0;
   }

@@ -38,7 +38,7 @@ public class ProveBench {
   /** Signs a message. */
   @Setup
   public void setUp() throws GeneralSecurityException {
-    signed = new SignedMessage(bits, exponent);
+    signed = SignedMessage.of(bits, exponent);
   }
 
   /** A proof with quotients. */

@@ -1,8 +1,11 @@
 package org.csprop.bench.rsa;
 
 import java.security.GeneralSecurityException;
+import java.security.Signature;
 import java.security.SignatureException;
 import java.util.concurrent.TimeUnit;
+import org.bouncycastle.crypto.digests.SHA256Digest;
+import org.bouncycastle.crypto.signers.RSADigestSigner;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
 import org.csprop.rsa.Hash;
@@ -44,13 +47,18 @@ public class VerifyBench {
   private SignedMessage signed;
   private Verifier witnessVerifier;
   private Verifier paperVerifier;
-  private byte[] witnessProof;
-  private byte[] paperProof;
+  private Signature jdkVerifier;
+  private final RSADigestSigner lightweight = new RSADigestSigner(new SHA256Digest());
+  byte[] witnessProof;
+  byte[] paperProof;
 
   /** Signs the message and makes its proofs. */
   @Setup
   public void setUp() throws GeneralSecurityException {
-    signed = new SignedMessage(bits, exponent);
+    signed = SignedMessage.of(bits, exponent);
+    jdkVerifier = Signature.getInstance("SHA256withRSA", "SunRsaSign");
+    jdkVerifier.initVerify(signed.jdkKey);
+    lightweight.init(false, signed.bouncyCastleKey());
     SignatureScheme scheme = SignatureScheme.pkcs1(Hash.SHA256);
     witnessVerifier = Checker.of(Check.WITNESS).verifier(signed.key, scheme);
     paperVerifier = Checker.of(Check.PAPER).verifier(signed.key, scheme);
@@ -61,10 +69,15 @@ public class VerifyBench {
   /** The baseline: the JDK's {@code SHA256withRSA}. */
   @Benchmark
   public void jdk() throws SignatureException {
-    signed.jdkVerifier.update(signed.message);
-    if (!signed.jdkVerifier.verify(signed.signature)) {
-      throw new SignatureException("the JDK refused a good signature");
-    }
+    jdkVerifier.update(signed.message);
+    require(jdkVerifier.verify(signed.signature));
+  }
+
+  /** Bouncy Castle's own verifier, without the JCA around it. */
+  @Benchmark
+  public void bouncyCastle() throws SignatureException {
+    lightweight.update(signed.message, 0, signed.message.length);
+    require(lightweight.verifySignature(signed.signature));
   }
 
   /** The witness check. */
@@ -77,5 +90,11 @@ public class VerifyBench {
   @Benchmark
   public void paper() throws ProofException {
     paperVerifier.verify(signed.message, Proof.wrap(paperProof));
+  }
+
+  static void require(boolean verdict) throws SignatureException {
+    if (!verdict) {
+      throw new SignatureException("a peer refused a good signature");
+    }
   }
 }

@@ -1,13 +1,12 @@
 package org.csprop.bench.tls;
 
 import java.io.IOException;
-import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import javax.net.SocketFactory;
 import javax.net.ssl.SSLSocket;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
@@ -25,27 +24,20 @@ final class Device {
   private boolean isRecording = true;
   private @Nullable HandshakeReport report;
 
-  Device(Origin origin, Kind kind, Check check, int cachedCertificates)
+  Device(Pki pki, Kind kind, Check check, int cachedCertificates)
       throws IOException, GeneralSecurityException {
     try (GatewayServer gateway = GatewayServer.builder().build()) {
-      PropagatingSocketFactory.Builder builder =
-          PropagatingSocketFactory.through(gateway.listen(Origin.ANY_PORT))
-              .trust(List.of(origin.root))
-              .checker(Checker.of(check))
+      factory =
+          settings(gateway.listen(Origin.ANY_PORT), pki, kind, check)
               .cachedCertificates(cachedCertificates)
-              .protocols(kind == Kind.TLS13 ? "TLSv1.3" : "TLSv1.2")
-              .gatewayTimeout(Duration.ofMinutes(1))
               .random(random)
-              .transport(new Transport())
-              .onHandshake(done -> report = done);
-      if (check == Check.WITNESS) {
-        builder.requireProofs();
-      }
-      factory = (kind == Kind.RSA ? builder.rsaKeyExchange() : builder).build();
+              .transport(
+                  new Sockets(() -> isRecording ? fromGateway.recorder() : fromGateway.player()))
+              .onHandshake(done -> report = done)
+              .build();
       // The second handshake is the one that finds the caches as every later one will.
       for (int i = 0; i < 2; i++) {
-        run(origin.connect(fromOrigin));
-        fromOrigin.cut();
+        Origin.record(pki, fromOrigin, this::run);
         fromGateway.cut();
       }
     }
@@ -65,38 +57,37 @@ final class Device {
     return run(fromOrigin.player());
   }
 
-  private HandshakeReport run(Socket plain) throws IOException {
-    random.restart();
-    try (SSLSocket socket = (SSLSocket) factory.createSocket(plain, Origin.NAME, 443, true)) {
-      socket.startHandshake();
+  static PropagatingSocketFactory.Builder settings(
+      InetSocketAddress gateway, Pki pki, Kind kind, Check check) {
+    PropagatingSocketFactory.Builder builder =
+        PropagatingSocketFactory.through(gateway)
+            .trust(List.of(pki.root))
+            .checker(Checker.of(check))
+            .protocols(kind == Kind.TLS13 ? "TLSv1.3" : "TLSv1.2")
+            .random(new RepeatingRandom())
+            .gatewayTimeout(Duration.ofMinutes(1));
+    if (check == Check.WITNESS) {
+      builder.requireProofs();
     }
-    return Objects.requireNonNull(report);
+    return kind == Kind.RSA ? builder.rsaKeyExchange() : builder;
   }
 
-  private final class Transport extends SocketFactory {
-    @Override
-    public Socket createSocket() throws IOException {
-      return isRecording ? fromGateway.recorder() : fromGateway.player();
+  static Socket shake(PropagatingSocketFactory factory, Socket plain) throws IOException {
+    try (SSLSocket socket = (SSLSocket) factory.createSocket(plain, Pki.NAME, 443, true)) {
+      socket.startHandshake();
+      return socket;
     }
+  }
 
-    @Override
-    public Socket createSocket(String host, int port) {
-      throw new UnsupportedOperationException();
+  static void requireNoFallback(HandshakeReport report) {
+    if (!report.fallbacks().isEmpty()) {
+      throw new IllegalStateException("a handshake fell back: " + report.fallbacks());
     }
+  }
 
-    @Override
-    public Socket createSocket(String host, int port, InetAddress local, int localPort) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Socket createSocket(InetAddress host, int port) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort) {
-      throw new UnsupportedOperationException();
-    }
+  private HandshakeReport run(Socket plain) throws IOException {
+    random.restart();
+    shake(factory, plain);
+    return Objects.requireNonNull(report);
   }
 }

@@ -3,7 +3,6 @@ package org.csprop.bench.tls;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -51,17 +50,11 @@ public class HandshakeBench {
       return isFirst() ? 0 : 64;
     }
 
-    /** The JDK keeps parsed certificates with their verdicts, and drops them on a null stream. */
+    /** Makes the next handshake a first contact, if it is to be one. */
     @Setup(Level.Invocation)
     public void forget() throws CertificateException {
       if (isFirst()) {
-        CertificateFactory factory = CertificateFactory.getInstance("X.509");
-        try {
-          factory.generateCertificate(null);
-        } catch (CertificateException expected) {
-          return;
-        }
-        throw new IllegalStateException("this JDK's cache of certificates cannot be emptied");
+        Pki.forgetCertificates();
       }
     }
   }
@@ -81,11 +74,11 @@ public class HandshakeBench {
     /** Makes the keys and the recordings. */
     @Setup
     public void record(Contact contact) throws IOException, GeneralSecurityException {
-      try (Origin origin = Origin.rsa(exponent)) {
-        stock = new StockClient(origin, handshake);
-        for (Check check : Check.values()) {
-          devices.put(check, new Device(origin, handshake, check, contact.cachedCertificates()));
-        }
+      stock = new StockClient(Pki.of(exponent), handshake);
+      stock.record();
+      for (Check check : Check.values()) {
+        devices.put(
+            check, new Device(Pki.of(exponent), handshake, check, contact.cachedCertificates()));
       }
     }
 
@@ -102,9 +95,8 @@ public class HandshakeBench {
     /** Makes the keys and the recording. */
     @Setup
     public void record() throws IOException, GeneralSecurityException {
-      try (Origin origin = Origin.ecdsa()) {
-        stock = new StockClient(origin, Kind.ECDHE_P256);
-      }
+      stock = new StockClient(Pki.of(0), Kind.ECDHE_P256);
+      stock.record();
     }
   }
 

@@ -1,22 +1,21 @@
 package org.csprop.bench.tls;
 
 import java.io.IOException;
-import java.math.BigInteger;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
-import java.security.spec.ECGenParameterSpec;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import org.bouncycastle.crypto.params.AsymmetricKeyParameter;
 import org.bouncycastle.crypto.util.PrivateKeyFactory;
 import org.bouncycastle.tls.AbstractTlsServer;
@@ -31,78 +30,103 @@ import org.bouncycastle.tls.crypto.TlsCryptoParameters;
 import org.bouncycastle.tls.crypto.impl.bc.BcDefaultTlsCredentialedDecryptor;
 import org.bouncycastle.tls.crypto.impl.bc.BcDefaultTlsCredentialedSigner;
 import org.bouncycastle.tls.crypto.impl.bc.BcTlsCrypto;
-import org.csprop.rsa.SignaturePropagation;
-import org.csprop.tls.testbed.Identity;
-import org.csprop.tls.testbed.Issuer;
+import org.csprop.ops.AllowList;
+import org.csprop.ops.Server;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A Bouncy Castle server on loopback, whose leaf is two intermediates below its root. */
-final class Origin implements AutoCloseable {
-  static final String NAME = "www.example.com";
+/** A Bouncy Castle server that shakes hands and sends nothing. */
+final class Origin implements Server {
   static final InetSocketAddress ANY_PORT =
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
-  private static final SecureRandom RANDOM = new SecureRandom();
+  private static final Logger LOG = LoggerFactory.getLogger(Origin.class);
+  private static final int TIMEOUT_MILLIS = 60_000;
 
-  final X509Certificate root;
-  private final BcTlsCrypto crypto = new BcTlsCrypto(RANDOM);
+  private final BcTlsCrypto crypto = new BcTlsCrypto(new SecureRandom());
   private final List<CertificateEntry> chain = new ArrayList<>();
   private final AsymmetricKeyParameter key;
   private final boolean isRsa;
-  private final ServerSocket listener = new ServerSocket(0, 1, ANY_PORT.getAddress());
+  private final AllowList clients;
+  private final ServerSocket listener = new ServerSocket();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
 
-  private Origin(Supplier<KeyPair> keys) throws IOException, GeneralSecurityException {
-    Instant now = Instant.now();
-    Issuer issuer = new Issuer(now.minusSeconds(60), now.plus(Duration.ofDays(1)), RANDOM);
-    Identity top = issuer.authority("Example Root CA", keys.get(), null);
-    Identity upper = issuer.authority("Example Policy CA", keys.get(), top);
-    Identity lower = issuer.authority("Example Issuing CA", keys.get(), upper);
-    Identity leaf = issuer.server(List.of(NAME), keys.get(), lower);
-    root = top.certificate();
-    for (X509Certificate certificate : leaf.chain()) {
+  Origin(Pki pki, AllowList clients) throws IOException, GeneralSecurityException {
+    for (X509Certificate certificate : pki.leaf.chain()) {
       chain.add(new CertificateEntry(crypto.createCertificate(certificate.getEncoded()), null));
     }
-    key = PrivateKeyFactory.createKey(leaf.key().getEncoded());
-    isRsa = leaf.key().getAlgorithm().equals("RSA");
+    key = PrivateKeyFactory.createKey(pki.leaf.key().getEncoded());
+    isRsa = pki.leaf.key().getAlgorithm().equals("RSA");
+    this.clients = clients;
   }
 
-  static Origin rsa(long exponent) throws IOException, GeneralSecurityException {
-    return new Origin(
-        () -> SignaturePropagation.keyGen(2048, BigInteger.valueOf(exponent), RANDOM));
-  }
-
-  static Origin ecdsa() throws IOException, GeneralSecurityException {
-    KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-    generator.initialize(new ECGenParameterSpec("secp256r1"));
-    return new Origin(generator::generateKeyPair);
-  }
-
-  /** Returns the client's end of a new connection, whose input goes on the tape. */
-  Socket connect(Tape tape) throws IOException {
-    Socket client = tape.recorder();
-    client.connect(listener.getLocalSocketAddress());
-    Socket accepted = listener.accept();
-    new Thread(() -> serve(accepted)).start();
-    return client;
+  /** Has a client shake hands with a new origin on loopback, whose side goes on the tape. */
+  static void record(Pki pki, Tape tape, LiveHandshake.Client client)
+      throws IOException, GeneralSecurityException {
+    try (Origin origin = new Origin(pki, AllowList.of(List.of()));
+        Socket socket = tape.recorder()) {
+      socket.setTcpNoDelay(true);
+      socket.connect(origin.listen(ANY_PORT));
+      client.run(socket);
+      tape.cut();
+    }
   }
 
   @Override
-  public void close() throws IOException {
-    listener.close();
+  public InetSocketAddress listen(InetSocketAddress address) throws IOException {
+    try {
+      listener.bind(address);
+    } catch (IOException e) {
+      throw Server.cannotListen(address, e);
+    }
+    threads.execute(this::accept);
+    return (InetSocketAddress) listener.getLocalSocketAddress();
+  }
+
+  @Override
+  public void awaitClose() throws InterruptedException {
+    threads.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  public void close() {
+    threads.shutdown();
+    try {
+      listener.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void accept() {
+    try {
+      while (true) {
+        Socket socket = listener.accept();
+        if (clients.allows(socket.getInetAddress())) {
+          threads.execute(() -> serve(socket));
+        } else {
+          socket.close();
+        }
+      }
+    } catch (IOException | RejectedExecutionException e) {
+      LOG.debug("the origin has stopped", e);
+    }
   }
 
   private void serve(Socket socket) {
     try (socket) {
+      socket.setTcpNoDelay(true);
+      socket.setSoTimeout(TIMEOUT_MILLIS);
       var protocol = new TlsServerProtocol(socket.getInputStream(), socket.getOutputStream());
-      protocol.accept(new Server());
-      protocol.getInputStream().readAllBytes();
+      protocol.accept(new Engine());
+      protocol.getInputStream().transferTo(OutputStream.nullOutputStream());
     } catch (IOException e) {
-      LoggerFactory.getLogger(Origin.class).debug("the client has gone", e);
+      LOG.debug("the client has gone", e);
     }
   }
 
-  private final class Server extends AbstractTlsServer {
-    Server() {
+  private final class Engine extends AbstractTlsServer {
+    Engine() {
       super(crypto);
     }
 

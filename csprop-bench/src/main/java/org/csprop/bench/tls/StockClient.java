@@ -35,6 +35,7 @@ import org.csprop.tls.wire.Credentials;
 final class StockClient {
   private final RepeatingRandom random = new RepeatingRandom();
   private final Tape fromOrigin = new Tape();
+  private final Pki pki;
   private final Kind kind;
   private final X509TrustManager trust;
 
@@ -47,16 +48,19 @@ final class StockClient {
         }
       };
 
-  StockClient(Origin origin, Kind kind) throws IOException, GeneralSecurityException {
+  StockClient(Pki pki, Kind kind) throws IOException, GeneralSecurityException {
+    this.pki = pki;
     this.kind = kind;
     KeyStore roots = KeyStore.getInstance("PKCS12");
     roots.load(null, null);
-    roots.setCertificateEntry("root", origin.root);
+    roots.setCertificateEntry("root", pki.root);
     TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
     factory.init(roots);
     trust = (X509TrustManager) factory.getTrustManagers()[0];
-    run(origin.connect(fromOrigin));
-    fromOrigin.cut();
+  }
+
+  void record() throws IOException, GeneralSecurityException {
+    Origin.record(pki, fromOrigin, this::run);
   }
 
   TlsClientProtocol replay() throws IOException {
@@ -64,7 +68,7 @@ final class StockClient {
     return run(fromOrigin.player());
   }
 
-  private TlsClientProtocol run(Socket plain) throws IOException {
+  TlsClientProtocol run(Socket plain) throws IOException {
     random.restart();
     var protocol = new TlsClientProtocol(plain.getInputStream(), plain.getOutputStream());
     protocol.connect(new Client());
@@ -84,9 +88,7 @@ final class StockClient {
       chain[i] = Credentials.certificate(sent[i].getEncoded());
     }
     trust.checkServerTrusted(chain, kind == Kind.RSA ? "RSA" : "UNKNOWN");
-    if (!chain[0]
-        .getSubjectAlternativeNames()
-        .contains(List.of(GeneralName.dNSName, Origin.NAME))) {
+    if (!chain[0].getSubjectAlternativeNames().contains(List.of(GeneralName.dNSName, Pki.NAME))) {
       throw new CertificateException("the certificate has another name");
     }
   }
@@ -117,8 +119,7 @@ final class StockClient {
 
     @Override
     protected Vector getSNIServerNames() {
-      return new Vector<>(
-          List.of(new ServerName(NameType.host_name, Origin.NAME.getBytes(US_ASCII))));
+      return new Vector<>(List.of(new ServerName(NameType.host_name, Pki.NAME.getBytes(US_ASCII))));
     }
 
     @Override

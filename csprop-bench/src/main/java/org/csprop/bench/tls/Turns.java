@@ -2,58 +2,141 @@ package org.csprop.bench.tls;
 
 import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.csprop.bench.report.Timetable;
+import org.csprop.bench.rig.Ports;
+import org.csprop.bench.rig.Workload;
+import org.csprop.bench.rig.Workloads;
+import org.csprop.ops.AllowList;
+import org.csprop.ops.Server;
 import org.csprop.rsa.Check;
+import org.csprop.tls.device.PropagatingSocketFactory;
+import org.csprop.tls.gateway.GatewayServer;
 
-/** Times the clients of {@link HandshakeBench} by turns in one JVM. */
+/** The rows of a TLS handshake: replayed from memory, and live with an origin and a gateway. */
 public final class Turns {
-  private static final int HANDSHAKES_PER_TURN = 5;
-  private static final long USUAL = 65537;
-  private static final long FACTORED = 65541;
+  /** The handshakes that are replayed. */
+  public static final List<Kind> REPLAYED = List.of(Kind.TLS13, Kind.ECDHE, Kind.RSA);
 
-  private final Timetable timetable = new Timetable();
+  /** The handshakes that are run live: the paper's in name, and the paper's in substance. */
+  public static final List<Kind> LIVE = List.of(Kind.TLS13, Kind.RSA);
+
+  private static final long USUAL = 65537;
+  private static final long OURS = 65541;
+  private static final long PAPERS = 65463;
+  private static final long CURVES = 0;
+
+  /** The check and exponent of each of our rows. */
+  private static final List<Map.Entry<Check, Long>> DEVICES =
+      List.of(
+          Map.entry(Check.FULL, USUAL),
+          Map.entry(Check.WITNESS, USUAL),
+          Map.entry(Check.WITNESS, OURS),
+          Map.entry(Check.PAPER, OURS),
+          Map.entry(Check.PAPER, PAPERS));
 
   private Turns() {}
 
-  /** Runs a {@link Timetable}. A row's label is its group, its benchmark and its exponent. */
+  /** Times the replayed rows in this JVM, as for a profiler. See {@link Timetable#run}. */
   public static void main(String[] args) throws Exception {
-    Turns turns = new Turns();
-    try (Origin usual = Origin.rsa(USUAL);
-        Origin factored = Origin.rsa(FACTORED);
-        Origin curves = Origin.ecdsa()) {
-      for (String caches : List.of("first", "warm")) {
-        for (Kind kind : List.of(Kind.TLS13, Kind.ECDHE, Kind.RSA)) {
-          turns.addGroup(kind, caches, usual, factored, curves);
-        }
-      }
+    try (Workloads rows = new Workloads("tls")) {
+      addTo(rows, Optional.empty());
+      new Timetable(rows.all()).run(args);
     }
-    turns.timetable.run(args);
   }
 
-  private void addGroup(Kind kind, String caches, Origin usual, Origin factored, Origin curves)
+  /** Names a group, where the setting is {@code first}, {@code warm} or {@code live}. */
+  public static String group(Kind kind, String setting) {
+    return kind + ", " + setting;
+  }
+
+  /** Adds the replayed groups, and the live ones if there is a gateway. */
+  public static void addTo(Workloads rows, Optional<Ports> gateway)
+      throws IOException, GeneralSecurityException {
+    for (String caches : List.of("first", "warm")) {
+      for (Kind kind : REPLAYED) {
+        addReplayed(rows.group(group(kind, caches), Pki.BITS), kind, caches);
+      }
+    }
+    if (gateway.isPresent()) {
+      for (Kind kind : LIVE) {
+        addLive(rows, kind, gateway.get());
+      }
+    }
+  }
+
+  /** Starts the origins and the TLS gateway of the live rows. */
+  public static void startServers(Ports ports, List<String> clients, Consumer<Server> keep)
+      throws IOException, GeneralSecurityException {
+    for (long exponent : List.of(USUAL, OURS, PAPERS, CURVES)) {
+      Origin origin = new Origin(Pki.of(exponent), AllowList.of(clients));
+      keep.accept(origin);
+      origin.listen(ports.origin(exponent));
+    }
+    // It relays only to an address that is reserved for documentation, and so to no one.
+    GatewayServer gateway =
+        GatewayServer.builder()
+            .allowClients(clients)
+            .rateLimit(0)
+            .allowDestinations(List.of("192.0.2.0"))
+            .build();
+    keep.accept(gateway);
+    gateway.listen(ports.tlsGateway());
+  }
+
+  private static void addReplayed(Workloads.Group group, Kind kind, String caches)
       throws IOException, GeneralSecurityException {
     HandshakeBench.Contact contact = new HandshakeBench.Contact();
     contact.caches = caches;
-    int cached = contact.cachedCertificates();
-    Map<String, Callable<?>> rows = new LinkedHashMap<>();
-    rows.put("stock\t" + USUAL, new StockClient(usual, kind)::replay);
-    rows.put("witness\t" + FACTORED, new Device(factored, kind, Check.WITNESS, cached)::replay);
-    rows.put("witness\t" + USUAL, new Device(usual, kind, Check.WITNESS, cached)::replay);
-    rows.put("paper\t" + FACTORED, new Device(factored, kind, Check.PAPER, cached)::replay);
-    rows.put("full\t" + USUAL, new Device(usual, kind, Check.FULL, cached)::replay);
-    if (kind == Kind.RSA) {
-      rows.put("stockEcdsa\t0", new StockClient(curves, Kind.ECDHE_P256)::replay);
+    Callable<?> forget = Workload.of(contact::forget);
+    for (long exponent : stockExponents(kind)) {
+      StockClient stock = stock(kind, exponent);
+      stock.record();
+      group.add(stockName(exponent), exponent, stock::replay).after(forget);
     }
-    String group = "handshake=" + kind + ", caches=" + caches;
-    Callable<?> forget =
-        () -> {
-          contact.forget();
-          return contact;
-        };
-    rows.forEach((row, run) -> timetable.add(group + "\t" + row, HANDSHAKES_PER_TURN, forget, run));
+    for (Map.Entry<Check, Long> row : DEVICES) {
+      Device device =
+          new Device(Pki.of(row.getValue()), kind, row.getKey(), contact.cachedCertificates());
+      group.add(row.getKey().toString(), row.getValue(), device::replay).after(forget);
+    }
+  }
+
+  /** The live rows are all first contacts. */
+  private static void addLive(Workloads rows, Kind kind, Ports ports)
+      throws IOException, GeneralSecurityException {
+    Workloads.Group group = rows.group(group(kind, "live"), Pki.BITS);
+    for (long exponent : stockExponents(kind)) {
+      rows.keep(new LiveHandshake(ports.origin(exponent)))
+          .addTo(group, stockName(exponent), exponent, stock(kind, exponent)::run);
+    }
+    for (Map.Entry<Check, Long> row : DEVICES) {
+      LiveHandshake live = rows.keep(new LiveHandshake(ports.origin(row.getValue())));
+      PropagatingSocketFactory factory =
+          Device.settings(ports.tlsGateway(), Pki.of(row.getValue()), kind, row.getKey())
+              .cachedCertificates(0)
+              .transport(live.toGateway())
+              .onHandshake(Device::requireNoFallback)
+              .build();
+      rows.keep(factory::close);
+      live.addTo(
+          group, row.getKey().toString(), row.getValue(), plain -> Device.shake(factory, plain));
+    }
+  }
+
+  private static List<Long> stockExponents(Kind kind) {
+    return kind == Kind.RSA ? List.of(USUAL, PAPERS, CURVES) : List.of(USUAL, PAPERS);
+  }
+
+  private static String stockName(long exponent) {
+    return exponent == CURVES ? "stockEcdsa" : "stock";
+  }
+
+  private static StockClient stock(Kind kind, long exponent)
+      throws IOException, GeneralSecurityException {
+    return new StockClient(Pki.of(exponent), exponent == CURVES ? Kind.ECDHE_P256 : kind);
   }
 }

@@ -50,7 +50,11 @@ public final class Testbed implements Responder {
 
   /** Makes six keys and signs the zones, valid from a day before {@code now} for a year. */
   public Testbed(int bits, BigInteger exponent, Instant now, SecureRandom random) {
-    Supplier<KeyPair> keys = () -> SignaturePropagation.keyGen(bits, exponent, random);
+    this(() -> SignaturePropagation.keyGen(bits, exponent, random), now);
+  }
+
+  /** Likewise, with the first six RSA keys of a supply. */
+  public Testbed(Supplier<KeyPair> keys, Instant now) {
     String content = EXAMPLE;
     try {
       for (String zone : List.of("example.com.", "com.", ".")) {

@@ -1,0 +1,78 @@
+package org.csprop.bench.dnssec;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.csprop.bench.rig.Ports;
+import org.csprop.bench.rig.StoredKeys;
+import org.csprop.bench.rig.Workloads;
+import org.csprop.dnssec.device.Validator;
+import org.csprop.dnssec.wire.Transports;
+import org.csprop.rsa.Check;
+
+/** The rows of a cold lookup: replayed from memory, and asked of a gateway over TCP. */
+public final class LookupRows {
+  /** The group with no network. */
+  public static final String REPLAYED = "replayed";
+
+  /** The group whose gateway has its answers and proofs ready. */
+  public static final String CACHE_ON = "cache on";
+
+  /** The group whose gateway fetches and proves afresh. */
+  public static final String CACHE_OFF = "cache off";
+
+  private static final long USUAL = 65537;
+  private static final long OURS = 65541;
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+  private LookupRows() {}
+
+  /** Adds the replayed group, and the other two if there is a gateway. */
+  public static void addTo(Workloads rows, Optional<Ports> gateway) throws IOException {
+    for (long exponent : StoredKeys.EXPONENTS) {
+      RecordedChain chain = new RecordedChain(exponent);
+      addReplayed(rows.group(REPLAYED, RecordedChain.BITS), chain, exponent);
+      if (gateway.isPresent()) {
+        addLive(rows, CACHE_ON, chain, exponent, gateway.get().cachingResolver(exponent));
+        addLive(rows, CACHE_OFF, chain, exponent, gateway.get().coldResolver(exponent));
+      }
+    }
+  }
+
+  /** The paper's check cannot help with a prime exponent, and the full check needs no other. */
+  private static List<Check> checks(long exponent) {
+    return List.of(exponent == USUAL ? Check.FULL : Check.PAPER, Check.WITNESS);
+  }
+
+  private static void addReplayed(Workloads.Group group, RecordedChain chain, long exponent)
+      throws IOException {
+    if (exponent != OURS) {
+      group.add("dnsjava", exponent, StockValidator.replaying(chain)::lookUp);
+    }
+    for (Check check : checks(exponent)) {
+      Validator validator = chain.replaying(check);
+      group.add(check.toString(), exponent, () -> RecordedChain.lookUp(validator));
+    }
+  }
+
+  private static void addLive(
+      Workloads rows, String name, RecordedChain chain, long exponent, InetSocketAddress resolver)
+      throws IOException {
+    Workloads.Group group = rows.group(name, RecordedChain.BITS);
+    if (exponent != OURS) {
+      TimedTransport link = rows.keep(new TimedTransport(Transports.tcpFirst(resolver, TIMEOUT)));
+      StockValidator stock = StockValidator.asking(chain, link);
+      stock.lookUp();
+      link.describe(group.add("dnsjava", exponent, stock::lookUp));
+    }
+    for (Check check : checks(exponent)) {
+      TimedTransport link = rows.keep(new TimedTransport(Transports.tcpFirst(resolver, TIMEOUT)));
+      Validator validator = chain.validator(link, check);
+      RecordedChain.lookUp(validator, check);
+      link.describe(
+          group.add(check.toString(), exponent, () -> RecordedChain.lookUp(validator, check)));
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package org.csprop.bench.page;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.csprop.bench.results.Estimate;
+import org.csprop.bench.results.Profile;
+import org.csprop.bench.results.Results;
+import org.csprop.bench.results.Row;
+import org.csprop.bench.rig.Label;
+import org.csprop.bench.tls.Kind;
+import org.csprop.bench.tls.Turns;
+
+/** One of our ratios, with what a paper says of it if one does. */
+final class Claim {
+  static final long USUAL = 65537;
+  static final long OURS = 65541;
+  static final long PAPERS = 65463;
+  static final int BITS = 2048;
+
+  final String source;
+  final String what;
+  final Label row;
+  String theirs = "";
+  String why = "";
+
+  private final Label baseline;
+  private String part = Row.WHOLE;
+
+  Claim(String source, String what, Label baseline, String name, long exponent) {
+    this.source = source;
+    this.what = what;
+    this.baseline = baseline;
+    row = baseline.sibling(name, exponent);
+  }
+
+  static Label signature(String group, int bits) {
+    return new Label("signature", group, bits, "jdk", USUAL);
+  }
+
+  static Label lookup(String group, long exponent) {
+    return new Label("dnssec", group, BITS, "dnsjava", exponent);
+  }
+
+  static Label handshake(Kind kind, String setting, String name, long exponent) {
+    return new Label("tls", Turns.group(kind, setting), BITS, name, exponent);
+  }
+
+  /** Adds a column of our figure for each profile. */
+  static void addOurs(Results results, Map<String, Function<Claim, Cell>> columns) {
+    for (Profile profile : results.profiles()) {
+      columns.put(profile.title, claim -> Cell.of(claim.ours(results, profile)));
+    }
+  }
+
+  Claim beside(String figure, String reason) {
+    theirs = figure;
+    why = reason;
+    return this;
+  }
+
+  Claim onTheDevice() {
+    part = "device";
+    return this;
+  }
+
+  Optional<Estimate> ours(Results results, Profile profile) {
+    return results.gain(row, baseline, profile, part);
+  }
+
+  boolean isMeasured(Results results) {
+    return results.profiles().stream().anyMatch(profile -> ours(results, profile).isPresent());
+  }
+}

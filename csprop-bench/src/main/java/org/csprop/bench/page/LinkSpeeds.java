@@ -1,0 +1,134 @@
+package org.csprop.bench.page;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.csprop.bench.dnssec.LookupRows;
+import org.csprop.bench.results.Profile;
+import org.csprop.bench.results.Results;
+import org.csprop.bench.results.Row;
+import org.csprop.bench.rig.Label;
+import org.csprop.bench.rig.Workload;
+import org.csprop.bench.tls.Kind;
+import org.csprop.bench.tls.Turns;
+
+/** Total time against the speed of the device's link: the measured time, plus its bytes' time. */
+final class LinkSpeeds {
+  private static final List<Double> BITS_A_SECOND = List.of(250e3, 1e6, 10e6, 100e6, 1e9);
+  private static final int BITS = 2048;
+
+  private LinkSpeeds() {}
+
+  /** What one way of checking costs. */
+  static final class Cost {
+    final Label label;
+    final double micros;
+    final long bytes;
+
+    Cost(Label label, double micros, long bytes) {
+      this.label = label;
+      this.micros = micros;
+      this.bytes = bytes;
+    }
+
+    double millisAt(double rate) {
+      return micros / 1e3 + 8e3 * bytes / rate;
+    }
+
+    /** Says at which speeds this takes less time than another. */
+    String beats(Cost other) {
+      double saved = other.micros - micros;
+      long added = bytes - other.bytes;
+      if (saved > 0) {
+        return added <= 0 ? "always" : "above " + rate(8e6 * added / saved);
+      }
+      return added >= 0 ? "never" : "below " + rate(8e6 * added / saved);
+    }
+  }
+
+  static Section section(Results results) {
+    Section section =
+        new Section(
+            "Link speed",
+            "These totals are estimates: the time that was measured, plus the time that the"
+                + " measured bytes take at each speed. They leave out packet headers and any"
+                + " further delay. Proofs save work and cost bytes, so each check wins only above"
+                + " some speed.",
+            "A lookup is live with the resolver's cache on, and a handshake is a live first"
+                + " contact. One signature is the device's work alone, with its proof sent beside"
+                + " it.");
+    for (Profile profile : results.profiles()) {
+      add(
+          section,
+          "A cold lookup",
+          profile,
+          costs(results, profile, new Label("dnssec", LookupRows.CACHE_ON, BITS, "full", 65537)));
+    }
+    for (Profile profile : results.profiles()) {
+      add(
+          section,
+          "A TLS 1.3 handshake",
+          profile,
+          costs(
+              results,
+              profile,
+              new Label("tls", Turns.group(Kind.TLS13, "live"), BITS, "stock", 65537)));
+    }
+    for (Profile profile : results.profiles()) {
+      add(
+          section,
+          "One signature",
+          profile,
+          costs(results, profile, new Label("signature", "verify", BITS, "jdk", 65537)));
+    }
+    return section;
+  }
+
+  /** The way with no proofs comes first. */
+  private static List<Cost> costs(Results results, Profile profile, Label plain) {
+    List<Cost> costs = new ArrayList<>();
+    for (Label label :
+        List.of(
+            plain,
+            plain.sibling("paper", 65541),
+            plain.sibling("witness", 65541),
+            plain.sibling("witness", 65537))) {
+      Optional<Row> row = results.find(label, profile);
+      Long bytes = row.map(found -> found.sizes.get(Workload.BYTES)).orElse(null);
+      if (bytes == null) {
+        return List.of();
+      }
+      long signature =
+          label.subject.equals("signature") && !costs.isEmpty() ? costs.get(0).bytes : 0;
+      costs.add(new Cost(label, row.get().micros().value, bytes + signature));
+    }
+    return costs;
+  }
+
+  private static void add(Section section, String work, Profile profile, List<Cost> costs) {
+    Chart chart = new Chart(Chart.Style.LINES, work + ", " + profile.title, "ms, estimated");
+    Map<String, Function<Cost, Cell>> columns = new LinkedHashMap<>();
+    columns.put("Row", cost -> Cell.words(cost.label));
+    columns.put("Bytes", cost -> Cell.count(cost.bytes));
+    for (double rate : BITS_A_SECOND) {
+      columns.put(rate(rate), cost -> Cell.figure(cost.millisAt(rate)));
+      costs.forEach(cost -> chart.add(cost.label.toString(), rate(rate), cost.millisAt(rate)));
+    }
+    columns.put(
+        "Beats the first row",
+        cost -> Cell.words(costs.indexOf(cost) == 0 ? "" : cost.beats(costs.get(0))));
+    section
+        .add(chart)
+        .add(Speeds.tabulate(work + ", " + profile.title + ", in estimated ms", costs, columns));
+  }
+
+  private static String rate(double bitsASecond) {
+    double rate = Math.abs(bitsASecond);
+    int thousands = rate >= 1e9 ? 3 : rate >= 1e6 ? 2 : 1;
+    String figure = Cell.number(rate / Math.pow(1000, thousands)).replaceFirst("\\.0*$", "");
+    return figure + " " + "kMG".charAt(thousands - 1) + "bit/s";
+  }
+}

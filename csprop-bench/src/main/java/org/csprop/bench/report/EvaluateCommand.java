@@ -1,0 +1,107 @@
+package org.csprop.bench.report;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.csprop.bench.results.Profile;
+import org.csprop.bench.results.ResultFiles;
+import org.csprop.bench.results.Results;
+import org.csprop.bench.rig.Ports;
+import org.csprop.ops.OutputFile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "evaluate",
+    description = {
+      "Reproduces the paper's evaluation on this machine, beside the fastest peers.",
+      "Writes results.json, results.csv, report.html and report.md."
+    },
+    footer = {"%nExample:", "  java -jar csprop-bench.jar evaluate --out pi --gateway 192.168.1.1"})
+final class EvaluateCommand implements Callable<Integer> {
+  private static final int FULL_ROUNDS = 3;
+  private static final double FULL_SCALE = 1.25;
+
+  @Spec CommandSpec spec;
+  @Mixin GatewayOption gateway;
+  @Mixin OutOption out;
+
+  @Option(names = "--quick", description = "One run of each subject: about five minutes (default).")
+  boolean quick;
+
+  @Option(names = "--full", description = "Three longer runs of each: about a quarter of an hour.")
+  boolean full;
+
+  @Option(
+      names = "--only",
+      paramLabel = "SUBJECT",
+      split = ",",
+      description = "Measure only these of: ${COMPLETION-CANDIDATES}.")
+  List<Subject> only = new ArrayList<>();
+
+  @Option(
+      names = "--profile",
+      paramLabel = "default|c1",
+      description = "Use only this JIT profile. On a 32-bit Pi they may be the same.")
+  @Nullable String profile;
+
+  @Option(names = "--rounds", paramLabel = "N", description = "Runs of each subject and profile.")
+  @Nullable Integer rounds;
+
+  @Option(
+      names = "--scale",
+      paramLabel = "FACTOR",
+      description = "Stretch every run; a slow board needs longer to warm up.")
+  @Nullable Double scale;
+
+  @Option(
+      names = "--arduino",
+      paramLabel = "FILE",
+      description = "Put the output of 'scripts/bench-arduino --json' beside the paper's table 5.")
+  @Nullable Path emulated;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (quick && full) {
+      throw new IllegalArgumentException("give --quick or --full, not both");
+    }
+    Evaluation evaluation =
+        new Evaluation(
+            only.isEmpty() ? EnumSet.allOf(Subject.class) : EnumSet.copyOf(only),
+            profiles(),
+            Objects.requireNonNullElse(rounds, full ? FULL_ROUNDS : 1),
+            Objects.requireNonNullElse(scale, full ? FULL_SCALE : 1));
+    Map<String, Long> cycles = emulated == null ? Map.of() : ResultFiles.readEmulated(emulated);
+    Optional<Ports> remote = gateway.reach();
+    Folder folder = out.prepare(Folder.RESULTS);
+
+    Results results = evaluation.runLive(remote, spec.commandLine().getErr());
+    results.emulatedCycles.putAll(cycles);
+    OutputFile.create(folder.file(Folder.RESULTS), ResultFiles.toJson(results));
+    folder.writeReport(spec.commandLine().getOut());
+    return 0;
+  }
+
+  private List<Profile> profiles() {
+    List<Profile> chosen =
+        Stream.of(Profile.DEFAULT, Profile.C1)
+            .filter(each -> profile == null || each.toString().equalsIgnoreCase(profile))
+            .collect(Collectors.toList());
+    if (chosen.isEmpty()) {
+      throw new IllegalArgumentException("--profile takes default or c1, not '" + profile + "'");
+    }
+    return chosen;
+  }
+}

@@ -1,0 +1,37 @@
+package org.csprop.bench.results;
+
+import com.google.gson.annotations.SerializedName;
+import java.util.List;
+import java.util.Locale;
+
+/** What a figure was run on. */
+public enum Profile {
+  /** The JVM as it comes. */
+  @SerializedName("default")
+  DEFAULT("Default JIT"),
+
+  /** No optimising compiler and no BigInteger intrinsics: a stand-in for a 32-bit Pi. */
+  @SerializedName("c1")
+  C1("C1"),
+
+  /** No JVM at all. Such a row stands beside those of both others. */
+  @SerializedName("native")
+  NATIVE("Native");
+
+  /** Its name in a heading. */
+  public final String title;
+
+  Profile(String title) {
+    this.title = title;
+  }
+
+  /** Returns the arguments that give a JVM this profile. */
+  public List<String> jvmArguments() {
+    return this == C1 ? List.of("-XX:TieredStopAtLevel=1") : List.of();
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

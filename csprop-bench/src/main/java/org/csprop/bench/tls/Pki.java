@@ -1,0 +1,62 @@
+package org.csprop.bench.tls;
+
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.SecureRandom;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.csprop.bench.rig.StoredKeys;
+import org.csprop.tls.testbed.Identity;
+import org.csprop.tls.testbed.Issuer;
+
+/** A leaf that is two intermediates below its root. Every host makes one that the others trust. */
+final class Pki {
+  static final String NAME = "www.example.com";
+  static final int BITS = 2048;
+
+  private static final Map<Long, Pki> MADE = new HashMap<>();
+
+  final X509Certificate root;
+  final Identity leaf;
+
+  private Pki(Supplier<KeyPair> keys) throws IOException, GeneralSecurityException {
+    Instant now = Instant.now();
+    Issuer issuer =
+        new Issuer(
+            now.minus(Duration.ofDays(1)), now.plus(Duration.ofDays(365)), new SecureRandom());
+    Identity top = issuer.authority("Example Root CA", keys.get(), null);
+    Identity upper = issuer.authority("Example Policy CA", keys.get(), top);
+    Identity lower = issuer.authority("Example Issuing CA", keys.get(), upper);
+    leaf = issuer.server(List.of(NAME), keys.get(), lower);
+    root = top.certificate();
+  }
+
+  /** Returns the one with RSA keys of this exponent, or with 0, the one with P-256 keys. */
+  static synchronized Pki of(long exponent) throws IOException, GeneralSecurityException {
+    Pki made = MADE.get(exponent);
+    if (made == null) {
+      made = new Pki(exponent == 0 ? StoredKeys.p256() : StoredKeys.rsa(BITS, exponent));
+      MADE.put(exponent, made);
+    }
+    return made;
+  }
+
+  /** The JDK keeps parsed certificates with their verdicts, and drops them on a null stream. */
+  static void forgetCertificates() throws CertificateException {
+    CertificateFactory factory = CertificateFactory.getInstance("X.509");
+    try {
+      factory.generateCertificate(null);
+    } catch (CertificateException expected) {
+      return;
+    }
+    throw new IllegalStateException("this JDK's cache of certificates cannot be emptied");
+  }
+}
