@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  * {@code modPow} has a costly set-up.
  *
  * <p>The divisor is N·4^shift, whose top limb has 62 or 63 bits. Each factor is held times 2^shift,
- * so the quotients are those of N. No branch and no index depends on the base. Immutable.
+ * so the quotients are those of N. No branch and no index depends on the base, but a CPU may
+ * convert doubles in a time that does, so the base must not be a secret that is used twice.
+ * Immutable.
  */
 final class Barrett {
   private static final int TOP_BITS = 63;

@@ -107,6 +107,7 @@ final class Limbs {
     out[column + 3] += s3;
   }
 
+  /** The same for doubles, since Java has no generics over primitives. */
   private static void addUp(double[] a, double[] b, int column, int bottom, int top, double[] out) {
     int j = column - top;
     double b0 = j >= 0 ? b[j] : 0;

@@ -23,6 +23,7 @@ final class Batch {
   private static final byte[] MAGIC = "CSProp LAKE keys".getBytes(US_ASCII);
   private static final int VERSION = 1;
   private static final int START = MAGIC.length + 1 + Character.BYTES;
+  private static final int TAIL = 16;
   private static final byte[] WIPED = new byte[Lamport.SEED_LENGTH];
 
   final int count;
@@ -75,6 +76,10 @@ final class Batch {
               + batch.length()
               + "; is it still being copied?");
     }
+    // Some tools set a file's length first, and fill it afterwards.
+    if (Arrays.equals(readAt(file, batch.length() - TAIL, TAIL), new byte[TAIL])) {
+      throw new IOException("it ends in zeros; is it still being copied?");
+    }
     return batch;
   }
 
@@ -109,9 +114,7 @@ final class Batch {
     OneTimeKey key =
         new OneTimeKey(voucher(index), Arrays.copyOf(rest, signatureLength), seed, publicKey);
     byte[] stored = Arrays.copyOfRange(rest, signatureLength, rest.length);
-    return Arrays.equals(stored, checksum(key)) && !Arrays.equals(seed, WIPED)
-        ? Optional.of(key)
-        : Optional.empty();
+    return Arrays.equals(stored, checksum(key)) ? Optional.of(key) : Optional.empty();
   }
 
   /** Returns the seeds of some keys, and overwrites them in the file with zeros. */

@@ -217,6 +217,9 @@ class PoolTest {
       Files.write(file, Arrays.copyOf(whole, length));
       assertLeftOut("still being copied");
     }
+    Files.write(file, Arrays.copyOf(Arrays.copyOf(whole, whole.length - 33_360), whole.length));
+    assertLeftOut("ends in zeros");
+    assertThat(file).exists();
     for (var damage :
         Map.of(0, "not a batch", 16, "has format 0", 19, "suite", 200, "header is damaged")
             .entrySet()) {
