@@ -217,7 +217,7 @@ class PoolTest {
       Files.write(file, Arrays.copyOf(whole, length));
       assertLeftOut("still being copied");
     }
-    Files.write(file, Arrays.copyOf(Arrays.copyOf(whole, whole.length - 33_360), whole.length));
+    Files.write(file, Arrays.copyOf(Arrays.copyOf(whole, whole.length - 33_300), whole.length));
     assertLeftOut("ends in zeros");
     assertThat(file).exists();
     for (var damage :
