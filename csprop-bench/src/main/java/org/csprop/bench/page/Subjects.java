@@ -63,7 +63,10 @@ final class Subjects {
             "The live rows are first contacts, and follow the paper's figure 7. ClientHello is the"
                 + " device's time until it has sent that message, ServerHello its time from then"
                 + " until it answers the server's flight, and Finished the rest. 'origin' and"
-                + " 'gateway' are its waits for them.");
+                + " 'gateway' are its waits for them.",
+            "The origin sends each message as soon as it is made. So under TLS 1.3 the stock client"
+                + " checks the chain while the origin signs, and ours waits for that signature, to"
+                + " fetch every proof in one round trip.");
     for (Kind kind : Turns.REPLAYED) {
       String name = HANDSHAKES.getOrDefault(kind, kind.name());
       section.add(
