@@ -7,7 +7,7 @@ import org.csprop.ops.Printable;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.Record;
 
-/** How a {@link Lookup} ended. It holds none of the evidence, whose room the next attempt needs. */
+/** How a {@link Lookup} ended. A failure holds no evidence, whose room the next attempt needs. */
 final class Finding {
   static final String START_TIMES_UNCHECKED =
       "the clock may be behind, so the signatures' start times were not checked";

@@ -1,5 +1,7 @@
 package org.csprop.dnssec.wire;
 
+import org.xbill.DNS.DNSKEYRecord;
+import org.xbill.DNS.RRSIGRecord;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -103,6 +105,24 @@ class MessageReaderTest {
 
       assertThat(ours).isInstanceOf(theirs.getClass());
       assertThat(ours.toWire(Section.ANSWER)).isEqualTo(theirs.toWire(Section.ANSWER));
+      if (theirs instanceof DNSKEYRecord key) {
+        assertThat(((DNSKEYRecord) ours).getKey()).isEqualTo(key.getKey());
+      }
+    }
+  }
+
+  @Test
+  void aCompressedSignerIsFollowedOnlyInsideItsRecord() throws IOException {
+    String start = "000080000000000100000000" + "016100" + "002e000100000000";
+    String fields = "00010801" + "00".repeat(14);
+    byte[] whole = HexFormat.of().parseHex(start + "0015" + fields + "c00c" + "ff");
+    RRSIGRecord read = (RRSIGRecord) MessageReader.read(whole).getSection(Section.ANSWER).get(0);
+
+    assertThat(read.getSigner()).isEqualTo(Dns.name("a"));
+    assertThat(read.getSignature()).containsExactly(-1);
+    for (String length : List.of("0013", "0014")) {
+      byte[] cut = HexFormat.of().parseHex(start + length + fields + "c00c" + "ff");
+      assertThatIOException().isThrownBy(() -> MessageReader.read(cut)).withMessageContaining("RRSIG ends");
     }
   }
 

@@ -32,6 +32,15 @@ class JcaDigestTest {
     assertThat(finish(new JcaDigest())).isEqualTo(finish(new SHA256Digest()));
   }
 
+  @Test
+  void aResetForgetsTheInput() {
+    JcaDigest digest = new JcaDigest();
+    digest.update((byte) 1);
+    digest.reset();
+
+    assertThat(finish(digest)).isEqualTo(finish(new SHA256Digest()));
+  }
+
   /** An HMAC goes back to its saved states after each result. */
   private static byte[] threeMacs(Digest digest, byte[] data) {
     HMac mac = new HMac(digest);
