@@ -1,5 +1,7 @@
 package org.csprop.rsa;
 
+import java.util.Set;
+
 /** What this JVM's compiler can do. It picks between routines that give the same answers. */
 final class Jit {
   /**
@@ -7,6 +9,11 @@ final class Jit {
    * With C1 alone, as on a 32-bit Pi, both are several times slower.
    */
   static final boolean HAS_INTRINSICS = hasIntrinsics();
+
+  /** Whether {@link Math#multiplyHigh} is one instruction. */
+  static final boolean HAS_WIDE_PRODUCTS =
+      HAS_INTRINSICS
+          && Set.of("amd64", "x86_64", "aarch64").contains(System.getProperty("os.arch", ""));
 
   private Jit() {}
 

@@ -1,11 +1,7 @@
 package org.csprop.rsa;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.math.BigInteger;
-import java.nio.ByteOrder;
 import java.security.SecureRandom;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The device's secret 128-bit prime p, and arithmetic modulo it. Immutable.
@@ -19,20 +15,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class SecretPrime {
   static final int LIMBS = 7;
+  static final int LIMB_BITS = 26;
+  static final long MASK = (1L << LIMB_BITS) - 1;
 
   private static final int BITS = 128;
-  private static final int LIMB_BITS = 26;
-  private static final long MASK = (1L << LIMB_BITS) - 1;
   private static final int R_BITS = LIMBS * LIMB_BITS;
-
-  /** 64 products of a 32-bit word and a 26-bit limb fit in an unsigned long. A row makes two. */
-  private static final int ROWS_PER_BLOCK = 32;
 
   /** Honest randomness needs more candidates than this with a chance below 2^-128. */
   private static final int MAX_CANDIDATES = 4096;
-
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private final long p0;
   private final long p1;
@@ -43,43 +33,18 @@ final class SecretPrime {
   /** −1/p modulo 2^26. */
   private final long inverse;
 
-  private final Row[] table = new Row[RsaKey.MAX_BITS / Long.SIZE];
-
-  /** The residues of 2^(64i)·R² and 2^(64i+32)·R². Fields, unlike arrays, need no bounds check. */
-  private static final class Row {
-    final long low0;
-    final long low1;
-    final long low2;
-    final long low3;
-    final long low4;
-    final long high0;
-    final long high1;
-    final long high2;
-    final long high3;
-    final long high4;
-
-    /** Row i−1, or for row 0 itself. A link, unlike an index, leaves the hot loop its registers. */
-    final Row below;
-
-    Row(long[] low, long[] high, @Nullable Row below) {
-      this.below = below != null ? below : this;
-      low0 = low[0];
-      low1 = low[1];
-      low2 = low[2];
-      low3 = low[3];
-      low4 = low[4];
-      high0 = high[0];
-      high1 = high[1];
-      high2 = high[2];
-      high3 = high[3];
-      high4 = high[4];
-    }
-  }
+  private final Weights weights;
 
   /** Takes p as 16 big-endian bytes. */
   SecretPrime(byte[] prime) {
-    long high = (long) LONGS.get(prime, 0);
-    long low = (long) LONGS.get(prime, 8);
+    this(
+        prime,
+        Jit.HAS_WIDE_PRODUCTS ? WideWeights::new : (halves, powers) -> new NarrowWeights(halves));
+  }
+
+  SecretPrime(byte[] prime, Weights.Layout layout) {
+    long high = (long) Weights.LONGS.get(prime, 0);
+    long low = (long) Weights.LONGS.get(prime, 8);
     p0 = low & MASK;
     p1 = (low >>> 26) & MASK;
     p2 = (low >>> 52 | high << 12) & MASK;
@@ -95,13 +60,12 @@ final class SecretPrime {
 
     long[] zero = new long[LIMBS];
     long[] oneWord = powerOfTwo(R_BITS + Integer.SIZE);
-    long[] lowWeight = powerOfTwo(2 * R_BITS);
-    long[] highWeight = new long[LIMBS];
-    for (int i = 0; i < table.length; i++) {
-      multiplyAdd(lowWeight, oneWord, zero, zero, zero, highWeight);
-      table[i] = new Row(lowWeight, highWeight, i > 0 ? table[i - 1] : null);
-      multiplyAdd(highWeight, oneWord, zero, zero, zero, lowWeight);
+    long[][] halves = new long[2 * Weights.ROWS][LIMBS];
+    halves[0] = powerOfTwo(2 * R_BITS);
+    for (int i = 1; i < halves.length; i++) {
+      multiplyAdd(halves[i - 1], oneWord, zero, zero, zero, halves[i]);
     }
+    weights = layout.of(halves, this::powerOfTwo);
   }
 
   /**
@@ -124,46 +88,7 @@ final class SecretPrime {
   /** Sets {@code sum} to start + number·R², for a big-endian number of at most 1024 bytes. */
   void fold(byte[] number, int offset, int length, long[] start, long[] sum) {
     System.arraycopy(start, 0, sum, 0, LIMBS);
-    int rows = length / Long.BYTES;
-    int end = offset + length;
-    for (int row = 0; row < rows; row += ROWS_PER_BLOCK) {
-      int above = Math.min(rows, row + ROWS_PER_BLOCK);
-      foldBlock(number, end - above * Long.BYTES, end - row * Long.BYTES, table[above - 1], sum);
-    }
-    int spare = length % Long.BYTES;
-    if (spare != 0) {
-      byte[] top = new byte[Long.BYTES];
-      System.arraycopy(number, offset, top, Long.BYTES - spare, spare);
-      foldBlock(top, 0, Long.BYTES, table[rows], sum);
-    }
-  }
-
-  /** The hot loop: the dot product of some words with the rows from {@code first} downward. */
-  private static void foldBlock(byte[] number, int from, int to, Row first, long[] sum) {
-    Row row = first;
-    long a0 = 0;
-    long a1 = 0;
-    long a2 = 0;
-    long a3 = 0;
-    long a4 = 0;
-    for (int position = from; position < to; position += Long.BYTES) {
-      long word = (long) LONGS.get(number, position);
-      long high = word >>> 32;
-      long low = word & 0xffffffffL;
-      a0 += row.low0 * low + row.high0 * high;
-      a1 += row.low1 * low + row.high1 * high;
-      a2 += row.low2 * low + row.high2 * high;
-      a3 += row.low3 * low + row.high3 * high;
-      a4 += row.low4 * low + row.high4 * high;
-      row = row.below;
-    }
-    sum[6] += a4 >>> 52;
-    sum[5] += ((a4 >>> 26) & MASK) + (a3 >>> 52);
-    sum[4] += (a4 & MASK) + ((a3 >>> 26) & MASK) + (a2 >>> 52);
-    sum[3] += (a3 & MASK) + ((a2 >>> 26) & MASK) + (a1 >>> 52);
-    sum[2] += (a2 & MASK) + ((a1 >>> 26) & MASK) + (a0 >>> 52);
-    sum[1] += (a1 & MASK) + ((a0 >>> 26) & MASK);
-    sum[0] += a0 & MASK;
+    weights.add(number, offset, length, sum);
   }
 
   /**

@@ -45,7 +45,7 @@ class KernelTest {
     byte[] proof = Prover.prove(key, key.toBytes(base), request).toBytes();
     assertThat(proof).isEqualTo(PlainProof.of(n, 3, e, base));
 
-    WitnessCheck check = new WitnessCheck(secret(somePrime(random)), key, new byte[0]);
+    WitnessCheck check = new WitnessCheck(secret(somePrime(random), random), key, new byte[0]);
     assertThat(check.endsAtResult(Proof.wrap(proof))).isTrue();
     int afterBase = 8 + key.length();
     proof[afterBase + random.nextInt(proof.length - afterBase)] ^= (byte) (1 << random.nextInt(8));
@@ -117,7 +117,7 @@ class KernelTest {
       BigIntegers.asUnsignedByteArray(number, padded, 8, length);
     }
     long[] sum = new long[SecretPrime.LIMBS];
-    SecretPrime prime = secret(p);
+    SecretPrime prime = secret(p, random);
 
     prime.fold(padded, 8, length, new long[SecretPrime.LIMBS], sum);
     assertThat(value(sum).mod(p)).isEqualTo(number.multiply(R.pow(2)).mod(p));
@@ -154,6 +154,12 @@ class KernelTest {
       case 1 -> GREATEST_PRIME;
       default -> BigInteger.probablePrime(128, random);
     };
+  }
+
+  /** Whichever layout this JVM would pick, both are tested. */
+  private static SecretPrime secret(BigInteger p, Random random) {
+    return new SecretPrime(
+        BigIntegers.asUnsignedByteArray(16, p), WeightsTest.LAYOUTS.get(random.nextInt(2)));
   }
 
   private static SecretPrime secret(BigInteger p) {

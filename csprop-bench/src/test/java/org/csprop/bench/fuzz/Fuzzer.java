@@ -39,7 +39,8 @@ public final class Fuzzer {
     // Jazzer would spend seconds scanning every jar named here. Classes still load from them all.
     System.setProperty("java.class.path", corpus.toString());
     // The arithmetic has few branches, and tracing its comparisons would take most of the time.
-    String arithmetic = "org.csprop.rsa.Barrett:org.csprop.rsa.Limbs:org.csprop.rsa.SecretPrime";
+    String arithmetic =
+        "org.csprop.rsa.Barrett:org.csprop.rsa.Limbs:org.csprop.rsa.*Weights:org.csprop.rsa.SecretPrime";
     List<String> flags =
         new ArrayList<>(
             List.of(
