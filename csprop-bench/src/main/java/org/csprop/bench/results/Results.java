@@ -1,5 +1,6 @@
 package org.csprop.bench.results;
 
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,7 @@ public final class Results {
   /** Returns the labels of a subject's groups that match a pattern, each group's together. */
   public List<Label> labels(String subject, String groups) {
     return rows.values().stream()
+        .sorted(Comparator.comparing(row -> row.profile == Profile.NATIVE))
         .map(row -> row.label)
         .filter(label -> label.subject.equals(subject) && label.group.matches(groups))
         .distinct()

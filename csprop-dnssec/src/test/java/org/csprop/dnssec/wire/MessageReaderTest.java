@@ -1,7 +1,5 @@
 package org.csprop.dnssec.wire;
 
-import org.xbill.DNS.DNSKEYRecord;
-import org.xbill.DNS.RRSIGRecord;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -17,10 +15,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.xbill.DNS.DClass;
+import org.xbill.DNS.DNSKEYRecord;
 import org.xbill.DNS.Message;
 import org.xbill.DNS.NSEC3Record;
 import org.xbill.DNS.NSECRecord;
 import org.xbill.DNS.Name;
+import org.xbill.DNS.RRSIGRecord;
 import org.xbill.DNS.Record;
 import org.xbill.DNS.Section;
 import org.xbill.DNS.Type;
@@ -122,7 +122,9 @@ class MessageReaderTest {
     assertThat(read.getSignature()).containsExactly(-1);
     for (String length : List.of("0013", "0014")) {
       byte[] cut = HexFormat.of().parseHex(start + length + fields + "c00c" + "ff");
-      assertThatIOException().isThrownBy(() -> MessageReader.read(cut)).withMessageContaining("RRSIG ends");
+      assertThatIOException()
+          .isThrownBy(() -> MessageReader.read(cut))
+          .withMessageContaining("RRSIG ends");
     }
   }
 

@@ -1,12 +1,13 @@
 package org.csprop.tls.device;
 
-import java.security.cert.CertificateException;
-import java.util.HexFormat;
-import org.csprop.tls.fixture.Pki;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.security.cert.CertificateException;
+import java.util.HexFormat;
 import org.bouncycastle.tls.crypto.impl.bc.BcTlsCertificate;
+import org.csprop.tls.fixture.Pki;
+import org.junit.jupiter.api.Test;
 
 class ParsedCertificateTest {
   @Test
