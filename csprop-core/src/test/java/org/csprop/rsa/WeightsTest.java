@@ -21,8 +21,8 @@ class WeightsTest {
     0, 1, -1, Long.MIN_VALUE, Long.MAX_VALUE, 0xffffffffL, -1L << 32
   };
 
-  /** A residue is below 2^129. Any odd modulus of that size serves here. */
-  private static final BigInteger MODULUS = ONE.shiftLeft(129).subtract(ONE);
+  /** A residue is below 2^129. This one gives an overflow a weight with five full limbs. */
+  private static final BigInteger MODULUS = new BigInteger("1ec3910c8d016b07d418c67f3f46246f9", 16);
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1})
@@ -66,7 +66,7 @@ class WeightsTest {
   private static BigInteger weight(int kind, Random random) {
     return switch (kind) {
       case 0 -> MODULUS.subtract(ONE);
-      case 1 -> MODULUS;
+      case 1 -> ONE.shiftLeft(129).subtract(ONE);
       case 2 -> ONE;
       case 3 -> ONE.shiftLeft(52).add(ONE);
       case 4 -> ZERO;
