@@ -40,7 +40,15 @@ public final class Fuzzer {
     System.setProperty("java.class.path", corpus.toString());
     // The arithmetic has few branches, and tracing its comparisons would take most of the time.
     String arithmetic =
-        "org.csprop.rsa.Barrett:org.csprop.rsa.Limbs:org.csprop.rsa.*Weights:org.csprop.rsa.SecretPrime";
+        "org.csprop.rsa."
+            + String.join(
+                ":org.csprop.rsa.",
+                "Barrett",
+                "Limbs",
+                "SecretPrime",
+                "Weights",
+                "NarrowWeights",
+                "WideWeights");
     List<String> flags =
         new ArrayList<>(
             List.of(
