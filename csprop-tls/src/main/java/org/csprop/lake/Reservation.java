@@ -69,7 +69,6 @@ final class Reservation implements Closeable {
 
   @Override
   public void close() throws IOException {
-    next = until;
     Arrays.fill(seeds, (byte) 0);
     file.close();
   }

@@ -42,13 +42,14 @@ public final class Stock {
 
   Stock(Suite suite, Path directory, Ledger ledger, Instant now) throws IOException {
     Set<String> seen = new HashSet<>();
-    for (Path path : files(directory, Generator.PARTIAL)) {
+    List<Path> all = list(directory);
+    for (Path path : endingIn(Generator.PARTIAL, all)) {
       if (path.toFile().lastModified() < now.minus(MARGIN).toEpochMilli() && Files.exists(path)) {
         problems.add(
             Printable.of(path + " holds keys of a run of generate that was killed; remove it"));
       }
     }
-    for (Path path : files(directory, Batch.SUFFIX)) {
+    for (Path path : endingIn(Batch.SUFFIX, all)) {
       try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
         Batch batch = Batch.read(suite, file);
         int left = batch.count - ledger.spent(batch, file);
@@ -105,12 +106,15 @@ public final class Stock {
     return now.plus(MARGIN).isBefore(batch.expiry);
   }
 
-  private static List<Path> files(Path directory, String suffix) throws IOException {
+  private static List<Path> endingIn(String suffix, List<Path> files) {
+    return files.stream()
+        .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(suffix))
+        .collect(Collectors.toList());
+  }
+
+  private static List<Path> list(Path directory) throws IOException {
     try (Stream<Path> files = Files.list(directory)) {
-      return files
-          .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(suffix))
-          .sorted()
-          .collect(Collectors.toList());
+      return files.sorted().collect(Collectors.toList());
     } catch (IOException | UncheckedIOException e) {
       throw new IOException("cannot list the pool " + directory, e);
     }
