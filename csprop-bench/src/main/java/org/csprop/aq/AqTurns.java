@@ -84,9 +84,9 @@ public final class AqTurns {
     group
         .add(name, 0, call)
         .size(Workload.BYTES, ((byte[]) call.call()).length)
-        .size("credentialBytes", credential.length)
+        .size(Workload.CREDENTIAL_BYTES, credential.length)
         .size(
-            "tableKib",
+            Workload.TABLE_KIB,
             tables.entrySet().stream()
                 .filter(table -> name.matches(table.getKey()))
                 .mapToInt(Map.Entry::getValue)

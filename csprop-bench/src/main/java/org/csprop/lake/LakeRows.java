@@ -31,7 +31,7 @@ public final class LakeRows {
           .add("lakeFromDisk", 0, fromDisk::serve)
           .after(pool::ensure)
           .inRunsOf(RewoundPool.KEYS)
-          .size("diskBytes", pool.bytesPerKey);
+          .size(Workload.DISK_BYTES, pool.bytesPerKey);
       server.add("lakeClient65537", 0, bench::lakeClient65537);
       server
           .add("lakeUnsafePaperSizes", 0, bench::lakeUnsafePaperSizes)

@@ -33,7 +33,7 @@ final class TimedTransport implements Transport {
 
   /** Comes after exactly one lookup. */
   void describe(Workload workload) {
-    workload.splitBy(laps).size(Workload.BYTES, bytes).size("roundTrips", roundTrips);
+    workload.splitBy(laps).size(Workload.BYTES, bytes).size(Workload.ROUND_TRIPS, roundTrips);
   }
 
   @Override

@@ -19,10 +19,10 @@ final class Speeds {
       List.of(
           List.of(Results.ALLOCATED, "Allocated, B"),
           List.of(Workload.BYTES, "On the wire, B"),
-          List.of("roundTrips", "Round trips"),
-          List.of("diskBytes", "On disk, B"),
-          List.of("credentialBytes", "Credential, B"),
-          List.of("tableKib", "Table, KiB"));
+          List.of(Workload.ROUND_TRIPS, "Round trips"),
+          List.of(Workload.DISK_BYTES, "On disk, B"),
+          List.of(Workload.CREDENTIAL_BYTES, "Credential, B"),
+          List.of(Workload.TABLE_KIB, "Table, KiB"));
 
   /** How a row is set against its baseline. */
   enum Ratio {

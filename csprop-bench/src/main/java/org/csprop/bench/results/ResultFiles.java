@@ -23,10 +23,10 @@ public final class ResultFiles {
       List.of(
           Results.ALLOCATED,
           Workload.BYTES,
-          "roundTrips",
-          "diskBytes",
-          "credentialBytes",
-          "tableKib");
+          Workload.ROUND_TRIPS,
+          Workload.DISK_BYTES,
+          Workload.CREDENTIAL_BYTES,
+          Workload.TABLE_KIB);
 
   private ResultFiles() {}
 

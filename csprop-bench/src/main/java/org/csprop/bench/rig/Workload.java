@@ -11,6 +11,18 @@ public final class Workload {
   /** The size that counts every byte that crosses the device's link. */
   public static final String BYTES = "bytes";
 
+  /** The questions that the device asks. */
+  public static final String ROUND_TRIPS = "roundTrips";
+
+  /** The room on disk that one call uses up. */
+  public static final String DISK_BYTES = "diskBytes";
+
+  /** The certificate, or the identity that replaces it. */
+  public static final String CREDENTIAL_BYTES = "credentialBytes";
+
+  /** The heap that a precomputed table takes. */
+  public static final String TABLE_KIB = "tableKib";
+
   /** Its name. */
   public final Label label;
 
