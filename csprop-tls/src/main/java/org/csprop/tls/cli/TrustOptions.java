@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.csprop.cli.ConfigOption;
 import org.csprop.cli.DeviceOptions;
 import org.csprop.cli.DiscoverOption;
 import org.csprop.ops.Addresses;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Option;
 final class TrustOptions {
   @Mixin DeviceOptions device;
   @Mixin DiscoverOption discover;
+  @Mixin ConfigOption config;
 
   @Option(
       names = "--gateway",

@@ -52,6 +52,20 @@ class CommandsTest {
   }
 
   @Test
+  void getReadsAConfigFile() throws Exception {
+    Path config =
+        Files.writeString(
+            dir.resolve("get.conf"),
+            "\ufeff# Mine\r\n\r\nGateway = "
+                + address
+                + "\r\ncacert = root.pem\r\ncheck = Paper\r\njson\r\n");
+    try (ScriptedOrigin origin = new ScriptedOrigin(PKI.server())) {
+      assertThat(run("get", "https://localhost:" + origin.port(), "--config", config).ok().out())
+          .contains("\"paper\":3");
+    }
+  }
+
+  @Test
   void getTakesSeveralGateways() throws Exception {
     String live = address;
     address = "127.0.0.1:" + Daemon.freePort();
