@@ -1,0 +1,136 @@
+package org.csprop.tls.device;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.csprop.rsa.Check;
+import org.csprop.rsa.Checker;
+import org.csprop.rsa.Proof;
+import org.csprop.rsa.ProofRequest;
+import org.csprop.testkit.Listener;
+import org.csprop.tls.fixture.Loopback;
+import org.csprop.tls.fixture.Wire;
+import org.csprop.tls.gateway.GatewayServer;
+import org.csprop.tls.wire.Claim;
+import org.csprop.tls.wire.Completion;
+import org.csprop.tls.wire.Credentials;
+import org.csprop.tls.wire.Frame;
+import org.csprop.tls.wire.Refusal;
+import org.csprop.tls.wire.RelayRequest;
+import org.csprop.tls.wire.RsaSignature;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/**
+ * What a device and a gateway sent in version 1, which covers every type of frame. Never edit it.
+ * The side channel served an RSA key exchange, and the relay carried TLS 1.2 with ECDHE.
+ */
+class StoredFormatsTest {
+  private static final Path SAMPLE = Path.of("src/test/resources/org/csprop/tls/version-1");
+
+  private final X509Certificate root = Credentials.certificates(SAMPLE.resolve("ca.pem")).get(0);
+  private final X509Certificate leaf = Credentials.certificates(SAMPLE.resolve("leaf.pem")).get(0);
+  @AutoClose private final GatewayServer gateway = Loopback.gateway().roots(List.of(root)).build();
+
+  StoredFormatsTest() throws IOException {}
+
+  @Test
+  void aGatewayAnswersTheSideChannelAlike() throws IOException {
+    byte[] answers = bytes("side-gateway.bin");
+    try (Socket socket = Wire.connect(gateway.listen(Loopback.ANY_PORT))) {
+      socket.getOutputStream().write(bytes("side-device.bin"));
+      assertThat(socket.getInputStream().readNBytes(answers.length)).isEqualTo(answers);
+    }
+  }
+
+  @Test
+  void aDeviceAsksAlikeAndAcceptsTheProof() throws Exception {
+    RsaSignature signature = RsaSignature.onCertificate(leaf, root.getPublicKey()).orElseThrow();
+    Claim claim = signature.claim(ProofRequest.witness()).orElseThrow();
+    InputStream asked = open("side-device.bin");
+    assertThat(Claim.toFrame(List.of(claim)).toBytes()).isEqualTo(Frame.read(asked).toBytes());
+
+    // A premaster is random, so its request is taken from the end of the stored frame.
+    Frame completion = Frame.read(asked);
+    var key = RsaSignature.keyOf(leaf.getPublicKey()).orElseThrow();
+    byte[] request = new byte[ProofRequest.LENGTH + key.length()];
+    ByteBuffer.wrap(completion.payload())
+        .get(completion.payload().length - request.length, request);
+    assertThat(Completion.toFrame(key, request).toBytes()).isEqualTo(completion.toBytes());
+
+    Checker.of(Check.WITNESS)
+        .verifier(signature.key(), signature.scheme())
+        .verify(
+            leaf.getTBSCertificate(),
+            Proof.wrap(Frame.read(open("side-gateway.bin")).expect(Frame.Type.PROOF)));
+  }
+
+  @Test
+  void aRelayIsAskedForAlikeAndPushesTheSameProofs() throws Exception {
+    InputStream device = open("relay-device.bin");
+    Frame connect = Frame.read(device);
+    var push = Optional.of(ProofRequest.witness());
+    assertThat(connect.toBytes())
+        .isEqualTo(new RelayRequest("127.0.0.1", 18443, push).toFrame().toBytes());
+    assertThat(RelayRequest.parse(connect.payload()).push()).isEqualTo(push);
+
+    Map<ByteBuffer, byte[]> stored = new HashMap<>();
+    byte[] flight = relayed(open("relay-gateway.bin"), stored).readAllBytes();
+    Claim claim =
+        RsaSignature.onCertificate(leaf, root.getPublicKey())
+            .flatMap(s -> s.claim(push.get()))
+            .get();
+    assertThat(stored).hasSize(2).containsEntry(claim.label(), claim.prove());
+
+    Listener.Handler replay =
+        socket -> {
+          socket.getOutputStream().write(flight);
+          socket.getInputStream().readAllBytes();
+        };
+    try (Listener origin = new Listener(replay);
+        Socket socket = Wire.connect(gateway.listen(Loopback.ANY_PORT))) {
+      RelayRequest request = new RelayRequest("127.0.0.1", origin.port(), push);
+      socket.getOutputStream().write(request.toFrame().toBytes());
+      device.transferTo(socket.getOutputStream());
+
+      Map<ByteBuffer, byte[]> pushed = new HashMap<>();
+      assertThat(relayed(socket.getInputStream(), pushed).readNBytes(flight.length))
+          .isEqualTo(flight);
+      assertThat(pushed).containsExactlyInAnyOrderEntriesOf(stored);
+    }
+  }
+
+  @Test
+  void aRefusalKeepsItsReason() {
+    assertThatThrownBy(() -> Frame.read(open("refusal.bin")))
+        .hasMessageContaining("127.0.0.2 is not an allowed destination")
+        .isInstanceOfSatisfying(
+            Refusal.class, e -> assertThat(e.reason()).isEqualTo(Refusal.Reason.NOT_ALLOWED));
+  }
+
+  private static InputStream relayed(InputStream in, Map<ByteBuffer, byte[]> proofs)
+      throws IOException {
+    Frame.read(in).expect(Frame.Type.CONNECTED);
+    return new RelayInput(in, proofs::put);
+  }
+
+  private static InputStream open(String name) throws IOException {
+    return new ByteArrayInputStream(bytes(name));
+  }
+
+  private static byte[] bytes(String name) throws IOException {
+    return Files.readAllBytes(SAMPLE.resolve(name));
+  }
+}
