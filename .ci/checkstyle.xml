@@ -7,6 +7,11 @@
   <module name="FileLength">
     <property name="max" value="450"/>
   </module>
+  <!-- Methods need Javadoc where they are API: in the three libraries' own source. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="MissingJavadocMethod"/>
+    <property name="files" value="[/\\](csprop-bench|src[/\\]test(kit)?)[/\\]"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="ConstantName"/>
@@ -25,6 +30,7 @@
       <property name="max" value="70"/>
     </module>
     <module name="MethodName"/>
+    <module name="MissingJavadocMethod"/>
     <module name="MissingJavadocType"/>
     <module name="MissingSwitchDefault"/>
     <module name="ModifierOrder"/>

@@ -39,12 +39,12 @@ public final class Serving {
   }
 
   /** Returns the addresses that were bound, with their real ports. */
-  public List<InetSocketAddress> addresses() {
+  List<InetSocketAddress> addresses() {
     return bound;
   }
 
   /** Has something closed after the server, however {@link #run} ends. The last comes first. */
-  public void closeAtShutdown(AutoCloseable resource) {
+  void closeAtShutdown(AutoCloseable resource) {
     shutdown.closeAfterServer(resource);
   }
 
@@ -52,7 +52,7 @@ public final class Serving {
    * Serves until the process is stopped. The "listening on" lines on stdout mean it is ready.
    *
    * <p>On SIGTERM or SIGINT it drains and closes the server, and the process exits with 0 at once.
-   * So what must be closed belongs in {@link #closeAtShutdown}, not in the caller's finally block.
+   * So the caller's finally block does not run.
    */
   public int run(CommandLine line) throws InterruptedException {
     shutdown.watchSignals(line.getErr());

@@ -10,7 +10,9 @@ import org.bouncycastle.util.IPAddress;
 
 /** Reads and writes socket addresses as users type them. */
 public final class Addresses {
-  private static final int MAX_PORT = 65535;
+  /** The highest port of TCP and UDP. */
+  public static final int MAX_PORT = 65535;
+
   private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[.*]|[^:]*):([^:]*)");
 
   private Addresses() {}

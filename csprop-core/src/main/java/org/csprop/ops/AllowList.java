@@ -26,6 +26,11 @@ public final class AllowList {
     return new AllowList(texts.stream().map(Network::new).collect(Collectors.toUnmodifiableList()));
   }
 
+  /** Returns the list of this host's own loopback addresses. */
+  public static AllowList loopback() {
+    return of(List.of());
+  }
+
   /** Returns the list that holds no address. */
   public static AllowList none() {
     return new AllowList(List.of());

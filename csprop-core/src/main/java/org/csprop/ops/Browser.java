@@ -32,7 +32,7 @@ final class Browser implements DnsSd.Discovery {
   private final Map<Link, MdnsChannel> channels = new HashMap<>();
   private final Set<Link> failing = new HashSet<>();
   private final RateLimit rate =
-      new RateLimit(PACKETS_PER_SECOND, AllowList.of(List.of()), System::nanoTime);
+      new RateLimit(PACKETS_PER_SECOND, AllowList.loopback(), System::nanoTime);
   private List<Link> links = List.of();
   private List<InetSocketAddress> logged = List.of();
   private volatile List<InetSocketAddress> gateways = List.of();

@@ -10,8 +10,6 @@ import java.util.function.Supplier;
  * and change address, and neither asks the system's resolver. Needs JmDNS on the class path.
  */
 public final class DnsSd {
-  /** The most gateways that a device takes from announcements. */
-  public static final int MAX_GATEWAYS = 8;
 
   private DnsSd() {}
 
@@ -38,7 +36,7 @@ public final class DnsSd {
 
   /** The gateways that are announced now. Anyone on the link can announce one. */
   public interface Discovery extends Supplier<List<InetSocketAddress>>, AutoCloseable {
-    /** Returns the gateways, the longest known first. It never blocks. */
+    /** Returns up to eight gateways, the longest known first. It never blocks. */
     @Override
     List<InetSocketAddress> get();
 

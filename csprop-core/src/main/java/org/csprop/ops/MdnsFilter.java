@@ -37,7 +37,7 @@ final class MdnsFilter extends MulticastSocket {
     super((SocketAddress) null);
     this.socket = socket;
     this.links = links;
-    this.rate = new RateLimit(PACKETS_PER_SECOND, AllowList.of(List.of()), nanoTime);
+    this.rate = new RateLimit(PACKETS_PER_SECOND, AllowList.loopback(), nanoTime);
   }
 
   static MdnsFilter around(Supplier<MulticastSocket> socket, NetworkInterface card) {

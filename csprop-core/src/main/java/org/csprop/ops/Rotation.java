@@ -21,7 +21,7 @@ import java.util.function.Supplier;
  */
 public final class Rotation<T> {
   /** How long a gateway that was caught lying comes after every other. */
-  public static final Duration SET_ASIDE = Duration.ofMinutes(10);
+  static final Duration SET_ASIDE = Duration.ofMinutes(10);
 
   /** Up to this many liars stay set aside even if they withdraw and announce themselves again. */
   private static final int MAX_REMEMBERED = 64;
@@ -59,7 +59,10 @@ public final class Rotation<T> {
     }
   }
 
-  /** Puts a gateway behind even those that failed. Returns false if it was there already. */
+  /**
+   * Puts a gateway behind even those that failed, for ten minutes. Returns false if it was there
+   * already.
+   */
   public synchronized boolean setAside(T gateway) {
     demote(gateway);
     return setAsideAt.put(gateway, nanoTime.getAsLong()) == null;

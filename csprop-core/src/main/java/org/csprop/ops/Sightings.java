@@ -26,6 +26,7 @@ import javax.jmdns.impl.constants.DNSRecordType;
  * cache is not used: that has no bound, and goes by a wall clock that a device sets late.
  */
 final class Sightings {
+  static final int MAX_GATEWAYS = 8;
   static final int MAX_INSTANCES = 32;
   static final int MAX_PER_SENDER = 4;
   static final int MAX_SECONDS = 90;
@@ -83,7 +84,7 @@ final class Sightings {
     return bySender.values().stream()
         .flatMap(gateways -> gateways.stream().limit(MAX_PER_SENDER))
         .distinct()
-        .limit(DnsSd.MAX_GATEWAYS)
+        .limit(MAX_GATEWAYS)
         .collect(Collectors.toUnmodifiableList());
   }
 

@@ -8,11 +8,17 @@ import java.security.NoSuchAlgorithmException;
 public enum Hash {
   /** Open to collisions, and here because DNSSEC zones still sign with it. */
   SHA1("SHA-1", 20, "1.3.14.3.2.26"),
+  /** SHA-224. */
   SHA224("SHA-224", 28, "2.16.840.1.101.3.4.2.4"),
+  /** SHA-256, which nearly every RSA signature uses. */
   SHA256("SHA-256", 32, "2.16.840.1.101.3.4.2.1"),
+  /** SHA-384. */
   SHA384("SHA-384", 48, "2.16.840.1.101.3.4.2.2"),
+  /** SHA-512. */
   SHA512("SHA-512", 64, "2.16.840.1.101.3.4.2.3"),
+  /** SHA-512/224. */
   SHA512_224("SHA-512/224", 28, "2.16.840.1.101.3.4.2.5"),
+  /** SHA-512/256. */
   SHA512_256("SHA-512/256", 32, "2.16.840.1.101.3.4.2.6");
 
   private final String jcaName;

@@ -5,12 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import java.net.InetAddress;
 import java.time.Duration;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RateLimitTest {
-  private static final AllowList LOOPBACK = AllowList.of(List.of());
+  private static final AllowList LOOPBACK = AllowList.loopback();
   private static final InetAddress CLIENT = client(0);
 
   /** Close to where the clock wraps round. */

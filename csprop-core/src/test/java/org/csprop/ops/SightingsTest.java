@@ -5,10 +5,13 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -26,6 +29,15 @@ class SightingsTest {
   private final Sightings sightings =
       new Sightings(DnsSd.Service.DNS, address -> Browser.isOwn(address, OWN, List.of(LAN)));
   private long now = Long.MAX_VALUE - 1000;
+
+  @Test
+  void anAnnouncementOfVersion1IsHeard() throws IOException {
+    hear(
+        "10.9.0.1",
+        Files.readAllBytes(
+            Path.of("src/test/resources/org/csprop/ops/version-1/announcement.bin")));
+    assertThat(gateways()).containsExactly("10.9.0.1:53");
+  }
 
   @Test
   void aGatewayIsKnownUntilItSaysGoodbye() {
@@ -115,7 +127,7 @@ class SightingsTest {
     for (int i = 10; i < 250; i++) {
       hear("10.9.0." + i, gateway("crowd" + i, "10.9.0." + i, 54, 120));
     }
-    assertThat(gateways()).hasSize(DnsSd.MAX_GATEWAYS).contains("10.9.0.1:53");
+    assertThat(gateways()).hasSize(Sightings.MAX_GATEWAYS).contains("10.9.0.1:53");
     assertThat(sightings.query(LAN, now).length).isLessThan(1500);
   }
 

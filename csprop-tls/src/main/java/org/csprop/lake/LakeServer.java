@@ -227,8 +227,8 @@ public final class LakeServer implements Server {
     private final Pool pool;
     private final Handler handler;
     private @Nullable SSLSocketFactory tls;
-    private AllowList clients = AllowList.of(List.of());
-    private AllowList exempt = AllowList.of(List.of());
+    private AllowList clients = AllowList.loopback();
+    private AllowList exempt = AllowList.loopback();
     private int rateLimit = DEFAULT_RATE_LIMIT;
     private int calmRate = DEFAULT_CALM_RATE;
     private int minDifficulty;

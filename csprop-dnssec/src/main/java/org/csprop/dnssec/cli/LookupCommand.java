@@ -1,5 +1,7 @@
 package org.csprop.dnssec.cli;
 
+import static org.csprop.ops.Addresses.MAX_PORT;
+
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetSocketAddress;
@@ -39,7 +41,6 @@ import picocli.CommandLine.Spec;
       "  java -jar csprop-validator.jar lookup @127.0.0.1 -p 5335 example.com AAAA"
     })
 final class LookupCommand implements Callable<Integer> {
-  private static final int MAX_PORT = 65535;
 
   @Spec CommandSpec spec;
 

@@ -21,7 +21,6 @@ import org.xbill.DNS.Record;
  */
 final class ChainWalker {
   private static final long MAX_CACHE_SECONDS = 86_400;
-  private static final int MAX_KEYS = 32;
 
   private final Validator validator;
   private final Evidence evidence;
@@ -111,7 +110,7 @@ final class ChainWalker {
       RecordSet set = evidence.ds(name);
       if (set != null && set.claimsSigner(parent.name)) {
         long until = until(parent, signatures.verifyExact(set, parent.name, parent.keys).ttl);
-        List<DSRecord> usable = DsRecords.usable(checkSize(set));
+        List<DSRecord> usable = DsRecords.usable(set.atMost(RecordSet.MAX_KEYS));
         return usable.isEmpty()
             ? Zone.insecure(
                 name, name + " has only DS records of unsupported algorithms", now, until)
@@ -128,14 +127,14 @@ final class ChainWalker {
    * keys, so a gateway cannot bring it about by adding or hiding one.
    */
   private Zone enter(Name name, List<DSRecord> vouchers, long until) throws Failure {
-    RecordSet set = checkSize(evidence.keys(name));
+    RecordSet set = evidence.keys(name).atMost(RecordSet.MAX_KEYS);
     boolean anchored = !validator.anchors.at(name).isEmpty();
     List<ZoneKey> keys = new ArrayList<>();
     List<ZoneKey> entryKeys = new ArrayList<>();
     List<DNSKEYRecord> weakKeys = new ArrayList<>();
     for (Record record : set.records) {
       DNSKEYRecord dnskey = (DNSKEYRecord) record;
-      if (ZoneKey.maySign(dnskey)) {
+      if (KeyPolicy.maySign(dnskey)) {
         ZoneKey key = new ZoneKey(dnskey);
         keys.add(key);
         if (Records.isWeakRsa(dnskey)) {
@@ -169,12 +168,5 @@ final class ChainWalker {
     proven.put(zone.name, zone);
     validator.zones.put(zone);
     return zone;
-  }
-
-  private static RecordSet checkSize(RecordSet set) throws Failure {
-    if (set.records.size() > MAX_KEYS) {
-      throw Failure.bogus(set + " has more than " + MAX_KEYS + " records");
-    }
-    return set;
   }
 }

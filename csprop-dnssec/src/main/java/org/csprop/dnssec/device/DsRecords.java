@@ -16,7 +16,7 @@ final class DsRecords {
   private DsRecords() {}
 
   static boolean isSupported(DSRecord ds) {
-    return hash(ds.getDigestID()) != null && ZoneKey.isSupported(ds.getAlgorithm());
+    return hash(ds.getDigestID()) != null && KeyPolicy.isSupported(ds.getAlgorithm());
   }
 
   /** Returns a digest type's length in bytes, or 0 if it is not supported. */

@@ -18,7 +18,7 @@ import org.xbill.DNS.Record;
 
 /** A trust point's DNSKEY set, and which of the tracked keys have really signed it. */
 final class KeySighting {
-  private static final int MAX_KEYS = 32;
+
   private static final Duration LEAST_INTERVAL = Duration.ofHours(1);
   private static final Duration MOST_INTERVAL = Duration.ofDays(15);
 
@@ -52,10 +52,7 @@ final class KeySighting {
   /** Returns only a set that a tracked key has signed, and that is not older than the last one. */
   static KeySighting fetch(Validator validator, TrustPoint point, Instant now) throws Failure {
     Budget budget = new Budget();
-    RecordSet set = new Evidence(validator, budget).keys(point.zone);
-    if (set.records.size() > MAX_KEYS) {
-      throw Failure.bogus(set + " has more than " + MAX_KEYS + " records");
-    }
+    RecordSet set = new Evidence(validator, budget).keys(point.zone).atMost(RecordSet.MAX_KEYS);
     SignatureChecker checker = new SignatureChecker(validator, budget, now.getEpochSecond());
     KeySighting sighting = new KeySighting(point, set, checker, now);
     sighting.judge();
@@ -91,7 +88,7 @@ final class KeySighting {
         continue;
       }
       DNSKEYRecord key = unflagged(sent);
-      if (!ZoneKey.maySign(key)) {
+      if (!KeyPolicy.maySign(key)) {
         continue;
       }
       boolean isFlagged = sent.getFlags() != key.getFlags();

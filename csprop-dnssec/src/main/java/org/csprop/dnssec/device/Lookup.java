@@ -129,10 +129,7 @@ final class Lookup {
   }
 
   private Record alias(Subject subject, RecordSet set) throws Failure {
-    if (set.records.size() > MAX_ALIAS_COPIES) {
-      throw Failure.bogus(set + " has more than " + MAX_ALIAS_COPIES + " records");
-    }
-    List<Record> records = accept(judge.present(subject, set)).records;
+    List<Record> records = accept(judge.present(subject, set.atMost(MAX_ALIAS_COPIES))).records;
     if (records.size() > 1) {
       throw Failure.error(set + " has more than one target");
     }

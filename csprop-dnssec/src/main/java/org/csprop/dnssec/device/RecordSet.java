@@ -13,6 +13,9 @@ import org.xbill.DNS.Type;
 
 /** An RRset as the gateway sent it, with its RRSIGs and their proofs. None of it is trusted. */
 final class RecordSet {
+  /** The most records in a DS or DNSKEY set. */
+  static final int MAX_KEYS = 32;
+
   final Name name;
   final int type;
   final List<Record> records;
@@ -47,6 +50,14 @@ final class RecordSet {
   /** Returns a set of just one of the records, with all the signatures. */
   RecordSet only(Record record) {
     return records.size() == 1 ? this : new RecordSet(name, type, List.of(record), signatures);
+  }
+
+  /** Returns this set, unless it has more records than the limit. */
+  RecordSet atMost(int limit) throws Failure {
+    if (records.size() > limit) {
+      throw Failure.bogus(this + " has more than " + limit + " records");
+    }
+    return this;
   }
 
   boolean claimsSigner(Name zone) {

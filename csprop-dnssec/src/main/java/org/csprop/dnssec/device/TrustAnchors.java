@@ -31,7 +31,7 @@ public final class TrustAnchors {
         List<DSRecord> anchors = byZone.computeIfAbsent(record.getName(), z -> new ArrayList<>());
         if (record instanceof DSRecord) {
           anchors.add(checked((DSRecord) record));
-        } else if (ZoneKey.maySign((DNSKEYRecord) record)) {
+        } else if (KeyPolicy.maySign((DNSKEYRecord) record)) {
           DNSKEYRecord key = (DNSKEYRecord) record;
           anchors.add(new DSRecord(key.getName(), DClass.IN, 0, DNSSEC.Digest.SHA256, key));
         }

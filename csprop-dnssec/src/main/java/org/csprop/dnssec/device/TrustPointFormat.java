@@ -113,7 +113,7 @@ final class TrustPointFormat {
       return ds;
     }
     DNSKEYRecord key = new DNSKEYRecord(zone, DClass.IN, 0, first, second, third, data);
-    check(words.get(1).equals("DNSKEY") && ZoneKey.maySign(key));
+    check(words.get(1).equals("DNSKEY") && KeyPolicy.maySign(key));
     return key;
   }
 

@@ -1,16 +1,12 @@
 package org.csprop.dnssec.device;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.csprop.dnssec.wire.Records;
 import org.xbill.DNS.DNSSEC.Algorithm;
-import org.xbill.DNS.Master;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Record;
 
@@ -32,20 +28,14 @@ final class ZoneAnchors {
           "'@' needs an $ORIGIN line before it; or write the zone's name");
     }
     String tidy = text.lines().map(ZoneAnchors::zoneLine).collect(Collectors.joining("\n"));
-    List<Record> records = new ArrayList<>();
-    try (Master master = new Master(new ByteArrayInputStream(tidy.getBytes(UTF_8)), Name.root, 0)) {
-      master.disableIncludes(true);
-      master.expandGenerate(false);
-      for (Record record = master.nextRecord(); record != null; record = master.nextRecord()) {
-        records.add(record);
-      }
-    } catch (IOException | RuntimeException e) {
-      String cause = String.valueOf(e.getMessage()).replace("<none>:", "line ");
+    try {
+      return Records.parse(tidy, Name.root, 0);
+    } catch (IOException e) {
       throw new IllegalArgumentException(
-          cause + "; expected DS or DNSKEY records, BIND trust-anchors or dnsmasq trust-anchor=",
+          e.getMessage()
+              + "; expected DS or DNSKEY records, BIND trust-anchors or dnsmasq trust-anchor=",
           e);
     }
-    return records;
   }
 
   /** Blanks other languages' comments, and unindents a line that starts with its own name. */

@@ -28,22 +28,6 @@ final class ZoneKey {
     tag = record.getFootprint();
   }
 
-  static boolean isSupported(int algorithm) {
-    return Records.isRsa(algorithm)
-        || algorithm == Algorithm.ECDSAP256SHA256
-        || algorithm == Algorithm.ECDSAP384SHA384
-        || algorithm == Algorithm.ED25519
-        || algorithm == Algorithm.ED448;
-  }
-
-  static boolean maySign(DNSKEYRecord key) {
-    int flags = key.getFlags() & (DNSKEYRecord.Flags.ZONE_KEY | DNSKEYRecord.Flags.REVOKE);
-    return flags == DNSKEYRecord.Flags.ZONE_KEY
-        && key.getProtocol() == DNSKEYRecord.Protocol.DNSSEC
-        && key.getKey() != null
-        && isSupported(key.getAlgorithm());
-  }
-
   /** Tells whether an RRSIG names this key. Tags can collide, so it may mean another. */
   boolean isNamedBy(RRSIGRecord rrsig) {
     return rrsig.getFootprint() == tag && rrsig.getAlgorithm() == record.getAlgorithm();

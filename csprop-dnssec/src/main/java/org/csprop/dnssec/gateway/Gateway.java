@@ -1,5 +1,7 @@
 package org.csprop.dnssec.gateway;
 
+import static org.csprop.ops.Addresses.MAX_PORT;
+
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -33,7 +35,6 @@ import org.xbill.DNS.Section;
  * Caffeine, an optional dependency.
  */
 public final class Gateway implements Responder {
-  private static final int MAX_PORT = 65_535;
 
   private final Source source;
   private final boolean forwardsCd;
@@ -227,8 +228,7 @@ public final class Gateway implements Responder {
       return this;
     }
 
-    /** Sets the monotonic timer that ages cached answers. */
-    public Builder nanoTime(LongSupplier timer) {
+    Builder nanoTime(LongSupplier timer) {
       nanoTime = timer;
       return this;
     }

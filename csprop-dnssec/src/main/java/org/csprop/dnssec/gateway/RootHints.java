@@ -1,16 +1,13 @@
 package org.csprop.dnssec.gateway;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.csprop.dnssec.wire.Records;
 import org.csprop.ops.InputFile;
 import org.csprop.ops.Printable;
-import org.xbill.DNS.Master;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Record;
 
@@ -53,18 +50,10 @@ public final class RootHints {
   }
 
   private static List<Record> parse(Path file, String text) throws IOException {
-    byte[] zone = text.replaceAll("(?m)(^|[ \\t])#.*", "").getBytes(StandardCharsets.UTF_8);
-    List<Record> records = new ArrayList<>();
-    try (Master master = new Master(new ByteArrayInputStream(zone), Name.root, 0)) {
-      master.disableIncludes(true);
-      master.expandGenerate(false);
-      for (Record record = master.nextRecord(); record != null; record = master.nextRecord()) {
-        records.add(record);
-      }
-    } catch (IOException | IllegalArgumentException e) {
-      String cause = Printable.of(e).replaceFirst("^<none>:", "line ");
-      throw new IOException(file + " is not in the format of named.root: " + cause, e);
+    try {
+      return Records.parse(text.replaceAll("(?m)(^|[ \\t])#.*", ""), Name.root, 0);
+    } catch (IOException e) {
+      throw new IOException(file + " is not in the format of named.root: " + Printable.of(e), e);
     }
-    return records;
   }
 }

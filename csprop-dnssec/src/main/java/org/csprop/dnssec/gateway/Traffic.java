@@ -23,8 +23,6 @@ import org.xbill.DNS.Type;
  * a spell without it ends with the next query.
  */
 final class Traffic {
-  /** The largest datagram that avoids fragmentation on nearly every path. */
-  private static final int PAYLOAD = 1232;
 
   /** Counts the queries to authorities that were not sent, since the same was in flight. */
   final LongAdder merged;
@@ -48,7 +46,7 @@ final class Traffic {
   /** Asks with the DO bit and these header flags, and again in plain DNS if EDNS is refused. */
   Message ask(Transport server, Record question, List<Byte> flags, Work work) throws IOException {
     Message query = query(question, flags);
-    query.addRecord(new OPTRecord(PAYLOAD, 0, 0, ExtendedFlags.DO), Section.ADDITIONAL);
+    query.addRecord(new OPTRecord(Messages.MAX_UDP, 0, 0, ExtendedFlags.DO), Section.ADDITIONAL);
     Message reply = send(server, query, work);
     int rcode = reply.getRcode();
     if (rcode == Rcode.FORMERR || (rcode == Rcode.NOTIMP && reply.getOPT() == null)) {

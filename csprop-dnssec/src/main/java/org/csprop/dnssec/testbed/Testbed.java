@@ -1,8 +1,5 @@
 package org.csprop.dnssec.testbed;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.KeyPair;
@@ -14,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.csprop.dnssec.wire.Query;
+import org.csprop.dnssec.wire.Records;
 import org.csprop.dnssec.wire.Responder;
 import org.csprop.rsa.SignaturePropagation;
 import org.xbill.DNS.CNAMERecord;
@@ -21,7 +19,6 @@ import org.xbill.DNS.DClass;
 import org.xbill.DNS.DNSSEC.DNSSECException;
 import org.xbill.DNS.DSRecord;
 import org.xbill.DNS.Flags;
-import org.xbill.DNS.Master;
 import org.xbill.DNS.Message;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Rcode;
@@ -59,7 +56,8 @@ public final class Testbed implements Responder {
     try {
       for (String zone : List.of("example.com.", "com.", ".")) {
         Name apex = Name.fromString(zone);
-        TestZone signed = new TestZone(apex, parse(APEX + content, apex), keys, now);
+        TestZone signed =
+            new TestZone(apex, Records.parse(APEX + content, apex, TestZone.TTL), keys, now);
         zones.add(signed);
         content = zone + " NS ns.example.com.\n" + signed.ds + "\n";
       }
@@ -115,17 +113,6 @@ public final class Testbed implements Responder {
     }
     if (missingLabels > 0) {
       records.addAll(zone.nsecFor(name.wild(missingLabels)));
-    }
-    return records;
-  }
-
-  private static List<Record> parse(String text, Name origin) throws IOException {
-    List<Record> records = new ArrayList<>();
-    try (Master master =
-        new Master(new ByteArrayInputStream(text.getBytes(US_ASCII)), origin, TestZone.TTL)) {
-      for (Record record = master.nextRecord(); record != null; record = master.nextRecord()) {
-        records.add(record);
-      }
     }
     return records;
   }

@@ -53,11 +53,6 @@ public final class DnsServer implements Server {
   private final @Nullable ReplyCache cache;
   private final Dispatcher dispatcher;
 
-  /** Makes a server that listens nowhere yet. Clients outside the list get REFUSED. */
-  public DnsServer(AllowList clients, Responder responder) {
-    this(builder(responder).clients(clients));
-  }
-
   private DnsServer(Builder b) {
     limits = new ClientLimits(b.clients, b.exempt, b.rate, b.udpSurplus, b.nanoTime, b.meters);
     connections = new Connections(b.meters);
@@ -192,8 +187,8 @@ public final class DnsServer implements Server {
     private static final int DEFAULT_THREADS = 64;
 
     private final Responder responder;
-    private AllowList clients = AllowList.of(List.of());
-    private AllowList exempt = AllowList.of(List.of());
+    private AllowList clients = AllowList.loopback();
+    private AllowList exempt = AllowList.loopback();
     private int rate = DEFAULT_RATE;
     private int udpSurplus = DEFAULT_UDP_SURPLUS;
     private long cacheBytes;
@@ -262,8 +257,7 @@ public final class DnsServer implements Server {
       return this;
     }
 
-    /** Sets the monotonic timer that ages replies and fills buckets. */
-    public Builder nanoTime(LongSupplier timer) {
+    Builder nanoTime(LongSupplier timer) {
       nanoTime = timer;
       return this;
     }

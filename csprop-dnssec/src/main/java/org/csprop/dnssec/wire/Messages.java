@@ -23,7 +23,7 @@ import org.xbill.DNS.Type;
 /** Asks one question, as device and gateway both do. */
 public final class Messages {
   /** The largest datagram that avoids fragmentation on nearly every path. */
-  static final int MAX_UDP = 1232;
+  public static final int MAX_UDP = 1232;
 
   /** An option's code and length come before its data. */
   static final int OPTION_HEADER = 4;

@@ -14,7 +14,6 @@ import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
 import org.csprop.dnssec.wire.DnsServer;
 import org.csprop.dnssec.wire.Transport;
-import org.csprop.ops.AllowList;
 import org.csprop.testkit.Daemon;
 import org.csprop.testkit.Run;
 import org.junit.jupiter.api.AfterEach;
@@ -34,15 +33,15 @@ class LookupCommandTest {
   private final Hierarchy zones = Hierarchy.get();
   private Transport gateway = zones.gateway();
   private final DnsServer server =
-      new DnsServer(
-          AllowList.of(List.of()),
-          query -> {
-            try {
-              return gateway.exchange(query.message().toWire());
-            } catch (IOException e) {
-              throw new IllegalStateException(e);
-            }
-          });
+      DnsServer.builder(
+              query -> {
+                try {
+                  return gateway.exchange(query.message().toWire());
+                } catch (IOException e) {
+                  throw new IllegalStateException(e);
+                }
+              })
+          .build();
   private final int port;
 
   LookupCommandTest() throws IOException {
@@ -230,8 +229,17 @@ class LookupCommandTest {
 
   @Test
   void severalGatewaysAreTriedInTurn() throws IOException {
-    String gateways = "@127.0.0.1:" + Daemon.freePort() + " @127.0.0.1:" + port;
-    Run run = run("lookup " + gateways + " --json www.example.org -a " + zones.anchorFile).ok();
+    List<String> gateways = List.of("@127.0.0.1:" + Daemon.freePort(), "@127.0.0.1:" + port);
+    Run run =
+        Run.inProcess(
+                new ValidatorMain(),
+                "lookup",
+                gateways,
+                "--json",
+                "www.example.org",
+                "-a",
+                zones.anchorFile)
+            .ok();
     assertThat(json(run.out()).get("roundTrips").getAsInt()).isEqualTo(2);
   }
 

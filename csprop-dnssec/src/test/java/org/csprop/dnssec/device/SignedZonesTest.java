@@ -16,7 +16,6 @@ import org.csprop.dnssec.fixture.Cases.Case;
 import org.csprop.dnssec.fixture.Hierarchy;
 import org.csprop.dnssec.gateway.Gateway;
 import org.csprop.dnssec.wire.DnsServer;
-import org.csprop.ops.AllowList;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
 import org.csprop.testkit.Run;
@@ -40,7 +39,7 @@ class SignedZonesTest {
   static void start() throws Exception {
     zones = Hierarchy.get();
     Gateway gateway = Gateway.forwardingTo(List.of(zones.unbound.transport())).build();
-    server = new DnsServer(AllowList.of(List.of()), gateway);
+    server = DnsServer.builder(gateway).build();
     port = server.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)).getPort();
     String entry = zones.ds(".").replaceFirst("IN DS (.*) (\\w+)$", "static-ds $1 \"$2\"");
     bindAnchors =

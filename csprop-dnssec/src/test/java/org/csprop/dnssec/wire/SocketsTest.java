@@ -248,7 +248,7 @@ class SocketsTest {
   }
 
   private InetSocketAddress listen(String... allowed) throws IOException {
-    return open(new DnsServer(AllowList.of(List.of(allowed)), gateway))
+    return open(DnsServer.builder(gateway).clients(AllowList.of(List.of(allowed))).build())
         .listen(new InetSocketAddress(LOOPBACK, 0));
   }
 

@@ -1,5 +1,7 @@
 package org.csprop.tls.cli;
 
+import static org.csprop.ops.Addresses.MAX_PORT;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -13,8 +15,6 @@ import javax.net.ssl.SSLSocketFactory;
 
 /** One HTTPS GET, whose failures carry curl's exit codes. */
 final class Download {
-  private static final int MAX_PORT = 65535;
-  static final int BUFFER = 64 * 1024;
 
   private final URL url;
   private final int timeoutMillis;
@@ -71,26 +71,13 @@ final class Download {
   private static void copyBody(HttpsURLConnection connection, int status, PrintStream out)
       throws IOException, Failure {
     InputStream body = status < 400 ? connection.getInputStream() : connection.getErrorStream();
-    long count = body == null ? 0 : copy(body, out);
+    long count = body == null ? 0 : Streams.copy(body, out);
     boolean isCounted =
         status != 204 && status != 304 && connection.getHeaderField("Transfer-Encoding") == null;
     long promised = connection.getContentLengthLong();
     if (isCounted && count < promised) {
       throw new Failure(18, "the body ended after " + count + " of " + promised + " bytes");
     }
-  }
-
-  /** Copies a stream as it arrives, and returns its length. */
-  static long copy(InputStream in, PrintStream out) throws IOException, Failure {
-    long count = 0;
-    byte[] buffer = new byte[BUFFER];
-    for (int size; (size = in.read(buffer)) >= 0; count += size) {
-      out.write(buffer, 0, size);
-      if (out.checkError()) {
-        throw new Failure(23, "cannot write the body to stdout");
-      }
-    }
-    return count;
   }
 
   private Failure failure(IOException cause, int otherwise) {

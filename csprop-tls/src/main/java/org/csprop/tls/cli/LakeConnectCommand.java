@@ -139,7 +139,7 @@ final class LakeConnectCommand implements Callable<Integer> {
     upload.setDaemon(true);
     upload.start();
     try {
-      Download.copy(connection.input(), System.out);
+      Streams.copy(connection.input(), System.out);
     } catch (IOException e) {
       throw Failure.of(server, e, Failure.STREAM);
     }
@@ -147,7 +147,7 @@ final class LakeConnectCommand implements Callable<Integer> {
 
   /** A server that has stopped reading may still have something to say, so only stdin cuts. */
   private static void upload(Connection connection) {
-    byte[] buffer = new byte[Download.BUFFER];
+    byte[] buffer = new byte[Streams.BUFFER];
     boolean isReading = true;
     try {
       for (int size; (size = System.in.read(buffer)) >= 0; isReading = true) {

@@ -188,14 +188,14 @@ public final class GatewayServer implements Server {
 
   /** A gateway's settings. */
   public static final class Builder {
-    private AllowList clients = AllowList.of(List.of());
+    private AllowList clients = AllowList.loopback();
     private Destinations destinations = new Destinations(List.of());
     private Roots roots = new Roots(List.of());
     private Resolver resolver = InetAddress::getAllByName;
     private Duration idleTimeout = Duration.ofSeconds(DEFAULT_IDLE_SECONDS);
     private int maxConnections = DEFAULT_CONNECTIONS;
     private int rateLimit = DEFAULT_RATE_LIMIT;
-    private AllowList exempt = AllowList.of(List.of());
+    private AllowList exempt = AllowList.loopback();
     private Meters meters = Meters.NONE;
     private LongSupplier nanoTime = System::nanoTime;
     private Function<Claim, byte[]> prover = Claim::prove;

@@ -33,7 +33,7 @@ import org.bouncycastle.util.io.pem.PemObject;
 import org.csprop.ops.InputFile;
 import org.csprop.ops.Pem;
 
-/** Reads certificates and private keys, as PEM or DER. One PEM file may hold both. */
+/** Certificates and their private keys. Files are PEM or DER, and one PEM file may hold both. */
 public final class Credentials {
   private static final int MAX_BYTES = 1 << 20;
 

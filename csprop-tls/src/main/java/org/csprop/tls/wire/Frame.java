@@ -20,14 +20,23 @@ public final class Frame {
 
   /** The kinds of frame. A device sends those below 0x80. */
   public enum Type {
+    /** Asks for the proofs of some {@link Claim}s. */
     PROVE(0x01),
+    /** Asks for the {@link Completion} of a premaster. */
     COMPLETE(0x02),
+    /** Holds a {@link RelayRequest}. */
     CONNECT(0x03),
+    /** Holds one proof, or nothing if there is none. */
     PROOF(0x81),
+    /** Says that the relay has reached the origin. */
     CONNECTED(0x82),
+    /** Holds a claim's label and its proof, which the device has not asked for. */
     PUSH(0x83),
+    /** Holds some of the origin's bytes. */
     DATA(0x84),
+    /** Says that from here the origin's bytes come unframed. */
     RAW(0x85),
+    /** Holds a {@link Refusal}. */
     REFUSED(0xff);
 
     private final int code;

@@ -12,14 +12,23 @@ public final class Refusal extends IOException {
 
   /** The reasons and their codes. */
   public enum Reason {
+    /** A frame broke the format. */
     MALFORMED(1),
+    /** A frame's version is not known. */
     VERSION(2),
+    /** A frame had too many bytes or signatures. */
     TOO_LARGE(3),
+    /** The gateway does not serve this client, or relay to this origin. */
     NOT_ALLOWED(4),
+    /** The gateway or this client is at a limit. */
     BUSY(5),
+    /** The origin's name was not found. */
     UNRESOLVED(6),
+    /** The origin could not be connected to. */
     UNREACHABLE(7),
+    /** The origin did not answer in time. */
     TIMED_OUT(8),
+    /** Anything else, and any code that this version does not know. */
     OTHER(0);
 
     private final int code;

@@ -64,7 +64,7 @@ class LimitsTest {
 
   @Test
   void aClientIsPacedForTwoSecondsAndThenRefused() throws Exception {
-    Tariff tariff = new Tariff(10, AllowList.of(List.of()), clock::get);
+    Tariff tariff = new Tariff(10, AllowList.loopback(), clock::get);
     InetAddress client = InetAddress.getByName("192.0.2.1");
     assertThat(tariff.pace(client, 5000)).isZero();
     assertThat(tariff.pace(client, 20)).isEqualTo(TimeUnit.SECONDS.toNanos(2));
