@@ -178,6 +178,10 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <!-- Or a bare jar:jar would make one for this parent, and install it as the POM. -->
+            <skipIfEmpty>true</skipIfEmpty>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -268,6 +272,26 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- scripts/api-check runs this, with the older jars in csprop.baseline. -->
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.27.0</version>
+        <configuration>
+          <oldVersion>
+            <file>
+              <path>${csprop.baseline}/${project.artifactId}.jar</path>
+            </file>
+          </oldVersion>
+          <parameter>
+            <onlyModified>true</onlyModified>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+            <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+            <ignoreMissingNewVersion>false</ignoreMissingNewVersion>
+          </parameter>
+        </configuration>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
@@ -275,6 +299,7 @@
           <java>
             <includes>
               <include>src/*/java/**/*.java</include>
+              <include>docs/example/src/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.28.0</version>
@@ -318,6 +343,7 @@
               <configLocation>.ci/checkstyle.xml</configLocation>
               <sourceDirectories>
                 <sourceDirectory>${project.basedir}/src</sourceDirectory>
+                <sourceDirectory>${project.basedir}/docs/example/src</sourceDirectory>
               </sourceDirectories>
               <consoleOutput>true</consoleOutput>
             </configuration>
@@ -339,6 +365,7 @@
                   <showWarnings>true</showWarnings>
                   <compilerArgs>
                     <arg>-Xlint:all,-processing</arg>
+                    <arg>-Xdoclint:all/protected,-missing</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

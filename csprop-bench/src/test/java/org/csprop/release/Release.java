@@ -1,0 +1,80 @@
+package org.csprop.release;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.csprop.testkit.Daemon;
+import org.csprop.testkit.Needs;
+import org.csprop.testkit.Run;
+
+/** The release archive, unpacked in a path with a space and run on Java 11. */
+final class Release implements AutoCloseable {
+  static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
+  private static final Pattern LISTENING = Pattern.compile("listening on 127.0.0.1:(\\d+)\\n");
+
+  final Path archive;
+  final Path home;
+  final Path java11;
+  private final Path work;
+  private final List<Daemon> servers = new ArrayList<>();
+
+  Release(Path work) throws IOException {
+    this.work = work;
+    String named = System.getenv("JAVA11_HOME");
+    java11 =
+        named != null
+            ? Path.of(named)
+            : Needs.missing("Java 11 (set JAVA11_HOME, or install micromamba for scripts/test)");
+    assertThat(Run.program(work, java(), "-version").ok().err()).contains("version \"11.");
+
+    Needs.program("zip");
+    String script = PROJECT.resolve("scripts/release").toString();
+    archive = work.resolve(Run.program(work, script, "--no-build", "the out").ok().out().strip());
+    home = Files.createDirectory(work.resolve("else where"));
+    Run.program(home, "tar", "-xzf", archive, "--strip-components=1").ok();
+  }
+
+  String java() {
+    return java11.resolve("bin/java").toString();
+  }
+
+  /** Runs a launcher. The line is split at spaces, and the rest is passed whole. */
+  Run run(String line, Object... more) {
+    return Run.program(work, "env", command(line), more);
+  }
+
+  /** Starts a server on a free port, and returns that. */
+  int serve(String line) throws IOException, InterruptedException {
+    Daemon server =
+        new Daemon(
+            work,
+            log -> LISTENING.matcher(log).find(),
+            "env",
+            command(line),
+            "--listen=127.0.0.1:0");
+    servers.add(server);
+    Matcher ready = LISTENING.matcher(server.log());
+    assertThat(ready.find()).isTrue();
+    return Integer.parseInt(ready.group(1));
+  }
+
+  @Override
+  public void close() {
+    servers.forEach(Daemon::close);
+  }
+
+  private List<Object> command(String line) {
+    List<String> words = List.of(line.split(" "));
+    return List.of(
+        "JAVA_HOME=" + java11,
+        "JAVA_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        home.resolve("bin").resolve(words.get(0)),
+        words.subList(1, words.size()));
+  }
+}
