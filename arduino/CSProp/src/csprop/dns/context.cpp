@@ -12,6 +12,7 @@
 #endif
 
 namespace csprop {
+namespace detail {
 namespace dns {
 namespace {
 
@@ -67,4 +68,5 @@ Buffer Context::spare() const {
 }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

@@ -2,15 +2,10 @@
 
 #include "../prime.h"
 #include "result.h"
+#include "verifier.h"
 
 namespace csprop {
-
-enum class Verification : uint8_t { kValid, kInvalid, kUnsupported };
-
-// Verifies a signature that has no proof. The algorithm is DNSSEC's number for it, and the key is
-// the public key field of a DNSKEY record. RSA that it does not support is done by this library.
-using DnsVerifier = Verification (*)(uint8_t algorithm, Bytes key, Bytes message, Bytes signature);
-
+namespace detail {
 namespace dns {
 
 // What a validator is told once.
@@ -64,4 +59,5 @@ class Context {
 };
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

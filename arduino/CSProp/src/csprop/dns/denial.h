@@ -3,6 +3,7 @@
 #include "signatures.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 
 // How far a denial holds. In an opt-out span, an unsigned delegation could hide.
@@ -115,4 +116,5 @@ class Denials {
 };
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

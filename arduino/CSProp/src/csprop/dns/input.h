@@ -4,6 +4,7 @@
 #include "context.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 
 // One reply as it arrives. It never reads past the reply's stated length.
@@ -18,7 +19,7 @@ class Input {
     if (!read(length)) {
       return false;
     }
-    left_ = detail::load16(length);
+    left_ = load16(length);
     return true;
   }
 
@@ -34,7 +35,7 @@ class Input {
   bool skipTo(size_t left) {
     uint8_t piece[64];
     while (left_ > left) {
-      if (!read({piece, detail::smaller(left_ - left, sizeof piece)})) {
+      if (!read({piece, smaller(left_ - left, sizeof piece)})) {
         return false;
       }
     }
@@ -56,4 +57,5 @@ class Input {
 };
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

@@ -3,6 +3,7 @@
 #include <string.h>
 
 namespace csprop {
+namespace detail {
 namespace dns {
 
 const KnownZone* KeyCache::find(Name name, uint32_t now) const {
@@ -41,4 +42,5 @@ void KeyCache::clear() {
 }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

@@ -3,6 +3,7 @@
 #include "name.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 
 // A zone whose keys an earlier lookup validated. A gateway sends a trust point's keys with every
@@ -34,4 +35,5 @@ class KeyCache {
 };
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

@@ -3,6 +3,7 @@
 #include <string.h>
 
 namespace csprop {
+namespace detail {
 namespace dns {
 namespace {
 
@@ -245,4 +246,5 @@ bool Lookup::hasSoaAbove(Name name) const {
 }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

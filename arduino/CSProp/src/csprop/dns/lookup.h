@@ -4,6 +4,7 @@
 #include "walker.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 
 // Returns the name whose zone holds an answer: for DS, the parent's.
@@ -49,4 +50,5 @@ class Lookup {
 };
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

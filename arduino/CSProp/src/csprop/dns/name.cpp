@@ -3,6 +3,7 @@
 #include <string.h>
 
 namespace csprop {
+namespace detail {
 namespace dns {
 namespace {
 
@@ -118,4 +119,5 @@ Wildcard::Wildcard(Name parent) {
 }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

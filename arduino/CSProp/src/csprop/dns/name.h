@@ -3,6 +3,7 @@
 #include "../bytes.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 
 constexpr size_t kMaxName = 255;
@@ -63,4 +64,5 @@ class Wildcard {
 };
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

@@ -1,6 +1,7 @@
 #include "denial.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 namespace {
 
@@ -79,4 +80,5 @@ bool NsecDenial::covers(const Record& record, Name name) const {
 }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

@@ -3,6 +3,7 @@
 #include "denial.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 namespace {
 
@@ -160,4 +161,5 @@ const Record* Nsec3Denial::find(Name name, Relation relation) {
 }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

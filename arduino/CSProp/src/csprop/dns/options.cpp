@@ -7,12 +7,9 @@
 #include "record_set.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 namespace {
-
-using detail::Header;
-using detail::load16;
-using detail::store16;
 
 constexpr uint16_t kChainOption = 13;
 constexpr uint16_t kProofOption = 65463;
@@ -127,7 +124,7 @@ class ProofReader {
     WitnessCheck witness(*context_.settings.prime, key, scheme);
     while (size > 0 && witness.remaining() > 0) {
       alignas(4) uint8_t piece[256];
-      const size_t take = detail::smaller(detail::smaller(size, witness.remaining()), sizeof piece);
+      const size_t take = smaller(smaller(size, witness.remaining()), sizeof piece);
       if (!input_.read({piece, take})) {
         return false;
       }
@@ -200,4 +197,5 @@ bool readOptions(Context& context, Input& input, const Reply& reply, const Name*
 }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

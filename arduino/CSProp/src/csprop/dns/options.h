@@ -4,6 +4,7 @@
 #include "reply.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 
 // Sends a query for the chain below a trust point, with proofs.
@@ -15,4 +16,5 @@ bool sendQuery(Context& context, Link& link, const Question& question, Name trus
 bool readOptions(Context& context, Input& input, const Reply& reply, const Name* known);
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

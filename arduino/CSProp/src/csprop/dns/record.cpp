@@ -3,6 +3,7 @@
 #include <string.h>
 
 namespace csprop {
+namespace detail {
 namespace dns {
 namespace {
 
@@ -33,7 +34,7 @@ const Hash* rsaHash(uint8_t algorithm) {
 }
 
 int compare(Bytes a, Bytes b) {
-  const int order = memcmp(a.data, b.data, detail::smaller(a.size, b.size));
+  const int order = memcmp(a.data, b.data, smaller(a.size, b.size));
   if (order != 0 || a.size == b.size) {
     return order;
   }
@@ -63,15 +64,15 @@ uint16_t Dnskey::computeTag() const {
 }
 
 bool Dnskey::maySign() const {
-  return (detail::load16(data.data) & (kZoneKey | kRevoked)) == kZoneKey &&
-         data.data[2] == kProtocol && data.size > kFixedSize && isSupported(algorithm());
+  return (load16(data.data) & (kZoneKey | kRevoked)) == kZoneKey && data.data[2] == kProtocol &&
+         data.size > kFixedSize && isSupported(algorithm());
 }
 
 Key Dnskey::rsa() const {
   const Bytes key = publicKey();
   if (key.size >= 3) {
     const size_t start = key.data[0] == 0 ? 3 : 1;
-    const size_t size = key.data[0] == 0 ? detail::load16(key.data + 1) : key.data[0];
+    const size_t size = key.data[0] == 0 ? load16(key.data + 1) : key.data[0];
     if (size <= key.size - start) {
       return {key.from(start + size), key.from(start).first(size)};
     }
@@ -139,4 +140,5 @@ bool Nsec3::isWellFormed() const {
 }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

@@ -6,6 +6,7 @@
 #include "name.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 
 enum Type : uint16_t {
@@ -65,13 +66,13 @@ struct Records {
 struct Rrsig {
   static constexpr size_t kFixedSize = 18;
 
-  uint16_t typeCovered() const { return detail::load16(data.data); }
+  uint16_t typeCovered() const { return load16(data.data); }
   uint8_t algorithm() const { return data.data[2]; }
   size_t labels() const { return data.data[3]; }
-  uint32_t originalTtl() const { return detail::load32(data.data + 4); }
-  uint32_t expiry() const { return detail::load32(data.data + 8); }
-  uint32_t inception() const { return detail::load32(data.data + 12); }
-  uint16_t keyTag() const { return detail::load16(data.data + 16); }
+  uint32_t originalTtl() const { return load32(data.data + 4); }
+  uint32_t expiry() const { return load32(data.data + 8); }
+  uint32_t inception() const { return load32(data.data + 12); }
+  uint16_t keyTag() const { return load16(data.data + 16); }
   Name signer() const { return Name(data.data + kFixedSize); }
   Bytes signedFields() const { return data.first(kFixedSize + signer().wire().size); }
   Bytes signature() const { return data.from(signedFields().size); }
@@ -101,7 +102,7 @@ struct Dnskey {
 struct Ds {
   static constexpr size_t kFixedSize = 4;
 
-  uint16_t keyTag() const { return detail::load16(data.data); }
+  uint16_t keyTag() const { return load16(data.data); }
   uint8_t algorithm() const { return data.data[2]; }
 
   // Null unless both the digest's type and the key's algorithm are supported.
@@ -146,7 +147,7 @@ struct Nsec3 {
   bool isWellFormed() const;
   uint8_t algorithm() const { return data.data[0]; }
   uint8_t flags() const { return data.data[1]; }
-  uint16_t iterations() const { return detail::load16(data.data + 2); }
+  uint16_t iterations() const { return load16(data.data + 2); }
   Bytes salt() const { return {data.data + kFixedSize, data.data[4]}; }
   Bytes next() const { return {salt().data + salt().size + 1, salt().data[salt().size]}; }
   Types types() const { return {data.from(kFixedSize + salt().size + 1 + next().size)}; }
@@ -161,4 +162,5 @@ const Hash* rsaHash(uint8_t algorithm);
 int compare(Bytes a, Bytes b);
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

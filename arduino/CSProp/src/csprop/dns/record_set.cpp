@@ -3,6 +3,7 @@
 #include <string.h>
 
 namespace csprop {
+namespace detail {
 namespace dns {
 namespace {
 
@@ -41,16 +42,16 @@ bool RecordSet::write(Context& context, Rrsig rrsig, Sink sink) const {
   const Bytes prefix = Bytes(asterisk).first(rrsig.labels() < owner_.labels() ? 2 : 0);
   const Bytes owner = owner_.suffix(rrsig.labels()).wire();
   uint8_t fields[10];
-  detail::store16(fields, type_);
-  detail::store16(fields + 2, kClassIn);
-  detail::store32(fields + 4, rrsig.originalTtl());
+  store16(fields, type_);
+  store16(fields + 2, kClassIn);
+  store32(fields + 4, rrsig.originalTtl());
 
   sink(rrsig.signedFields());
   for (const Record* record = after(context, nullptr);
        record != nullptr &&
        context.spend(Work::kHashBlock, blocksOf(owner.size + sizeof fields + record->data.size));
        record = after(context, record)) {
-    detail::store16(fields + 8, record->data.size);
+    store16(fields + 8, record->data.size);
     sink(prefix);
     sink(owner);
     sink(fields);
@@ -82,7 +83,7 @@ bool RecordSet::fingerprint(Context& context, uint8_t (&digest)[32]) const {
        record != nullptr && context.spend(Work::kHashBlock, blocksOf(record->data.size));
        record = after(context, record)) {
     uint8_t size[2];
-    detail::store16(size, record->data.size);
+    store16(size, record->data.size);
     hasher.update(size).update(record->data);
   }
   hasher.finish(digest);
@@ -103,4 +104,5 @@ const Record* RecordSet::after(Context& context, const Record* previous) const {
 }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

@@ -4,6 +4,7 @@
 #include "record.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 
 // The records of one owner, type and section, as one zone would sign them. A proof is checked
@@ -53,4 +54,5 @@ class RecordSet {
 };
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

@@ -3,11 +3,9 @@
 #include <string.h>
 
 namespace csprop {
+namespace detail {
 namespace dns {
 namespace {
-
-using detail::load16;
-using detail::load32;
 
 constexpr size_t kHeaderSize = 12;
 constexpr size_t kFixedFields = 10;  // Type, class, TTL and length.
@@ -297,4 +295,5 @@ bool Reply::rewriteData(size_t offset, const Record& record, uint8_t* out, size_
 }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

@@ -4,6 +4,7 @@
 #include "record.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 
 struct Question {
@@ -51,4 +52,5 @@ class Reply {
 };
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

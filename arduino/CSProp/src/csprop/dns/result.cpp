@@ -55,14 +55,14 @@ const char* DnsResult::message() const {
 
 size_t DnsResult::answerCount() const {
   size_t count = 0;
-  for (const dns::Record* record = records_; record != nullptr; record = record->next) {
+  for (const detail::dns::Record* record = records_; record != nullptr; record = record->next) {
     count += record->isAnswer ? 1 : 0;
   }
   return count;
 }
 
 Bytes DnsResult::answer(size_t index) const {
-  for (const dns::Record* record = records_; record != nullptr; record = record->next) {
+  for (const detail::dns::Record* record = records_; record != nullptr; record = record->next) {
     if (record->isAnswer && index-- == 0) {
       return record->data;
     }

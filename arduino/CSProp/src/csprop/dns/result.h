@@ -39,10 +39,12 @@ enum class DnsFault : uint8_t {
   kUnsupported,
 };
 
+namespace detail {
 namespace dns {
 struct Record;
 class Lookup;
 }  // namespace dns
+}  // namespace detail
 
 // The outcome of a lookup. Its answers lie in the validator's memory, until the next lookup.
 class DnsResult {
@@ -72,10 +74,10 @@ class DnsResult {
   uint8_t roundTrips() const { return roundTrips_; }
 
  private:
-  friend class dns::Lookup;
+  friend class detail::dns::Lookup;
   friend class DnsValidator;
 
-  const dns::Record* records_ = nullptr;
+  const detail::dns::Record* records_ = nullptr;
   uint32_t ttl_ = 0;
   DnsFault fault_ = DnsFault::kNoReply;
   bool isSigned_ = false;

@@ -3,6 +3,7 @@
 #include "../verify.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 namespace {
 
@@ -174,4 +175,5 @@ bool verifyExact(Context& context, Records records, const Record& member, const 
 }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

@@ -3,6 +3,7 @@
 #include "record_set.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 
 // A zone that the walk from the anchor has reached.
@@ -35,4 +36,5 @@ bool verifyExact(Context& context, Records records, const Record& member, const 
 inline uint32_t shorter(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

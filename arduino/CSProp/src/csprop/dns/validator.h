@@ -6,9 +6,11 @@
 #include "key_cache.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 struct Question;
 }  // namespace dns
+}  // namespace detail
 
 // A DNSSEC validator that asks `csprop-resolver.jar serve`, and trusts nothing that it says. A
 // lookup is one CHAIN query: the records are buffered, and the proofs are checked as they pass.
@@ -42,13 +44,13 @@ class DnsValidator {
   DnsResult lookup(const char* name, uint16_t type, uint32_t now);
 
  private:
-  void ask(const dns::Question& question, const dns::KnownZone* start, uint32_t now,
+  void ask(const detail::dns::Question& question, const detail::dns::KnownZone* start, uint32_t now,
            DnsResult& result);
 
   Link& link_;
   Buffer memory_;
-  dns::Settings settings_;
-  dns::KeyCache cache_;
+  detail::dns::Settings settings_;
+  detail::dns::KeyCache cache_;
   uint32_t floor_ = buildTime();
   uint16_t queries_ = 0;
 };

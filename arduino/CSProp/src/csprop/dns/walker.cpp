@@ -3,6 +3,7 @@
 #include <string.h>
 
 namespace csprop {
+namespace detail {
 namespace dns {
 namespace {
 
@@ -181,4 +182,5 @@ void Walker::add(const Zone& zone) {
 }
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop

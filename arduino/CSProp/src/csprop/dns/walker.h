@@ -4,6 +4,7 @@
 #include "key_cache.h"
 
 namespace csprop {
+namespace detail {
 namespace dns {
 
 // Walks from the root anchor, or from a known zone, down through the zone cuts of one reply.
@@ -42,4 +43,5 @@ class Walker {
 };
 
 }  // namespace dns
+}  // namespace detail
 }  // namespace csprop
