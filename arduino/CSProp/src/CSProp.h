@@ -6,6 +6,5 @@
 
 #include "csprop/dns/validator.h"
 #include "csprop/encrypt.h"
-#include "csprop/tls_gateway.h"
 #include "csprop/verify.h"
 #include "csprop/witness.h"

@@ -5,5 +5,6 @@
 #error "include <ArduinoBearSSL.h> before <CSPropBearSSL.h>"
 #endif
 
+#include "CSProp.h"
 #include "csprop/bearssl_dns.h"
 #include "csprop/bearssl_tls.h"

@@ -61,7 +61,7 @@ Verification verifyByPeer(uint8_t /*algorithm*/, Bytes key, Bytes message, Bytes
   uint8_t number[kPeerBytes];
   memcpy(number, signature.data, sizeof number);
   return Raise(number, rsa.modulus().data, rsa.exponent().data, rsa.exponent().size) == 1 &&
-                 csprop::Scheme::pkcs1(csprop::kSha256).encodes(rsa, number, digest)
+                 csprop::detail::Encoding::pkcs1(csprop::kSha256).encodes(rsa, number, digest)
              ? Verification::kValid
              : Verification::kInvalid;
 }

@@ -12,7 +12,8 @@ using csprop::kSha256;
 using csprop::Scheme;
 
 using PeerRaise = int (*)(uint8_t*, const uint8_t*, const uint8_t*, size_t);
-using NoSecretCheck = csprop::Status (*)(const Key&, const Scheme&, Bytes, Bytes, csprop::Scratch);
+using NoSecretCheck = csprop::Status (*)(const Key&, const Scheme&, Bytes, Bytes,
+                                         csprop::detail::Scratch);
 
 constexpr size_t kPiece = 61;
 
@@ -30,7 +31,7 @@ bool byPeer(PeerRaise raise, const Key& key, const uint8_t* signature) {
   uint8_t number[kPeerBytes];
   memcpy(number, signature, sizeof number);
   return raise(number, key.modulus().data, key.exponent().data, key.exponent().size) == 1 &&
-         Scheme::pkcs1(kSha256).encodes(key, number, kDigest);
+         csprop::detail::Encoding::pkcs1(kSha256).encodes(key, number, kDigest);
 }
 
 // With e = 3, the proof's base is an ordinary signature.

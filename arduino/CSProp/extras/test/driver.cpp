@@ -17,6 +17,7 @@ using csprop::Key;
 using csprop::Scheme;
 using csprop::detail::readWords;
 using csprop::detail::Residue;
+using csprop::detail::Scratch;
 using csprop::detail::writeWords;
 
 constexpr size_t kMaxWords = 128;
@@ -30,12 +31,12 @@ csprop::Workspace<1024> smallSpace;
 csprop::Workspace<2048> usualSpace;
 csprop::Workspace<4096> largeSpace;
 
-csprop::Scratch readWorkspace(FieldReader& in) {
+Scratch readWorkspace(FieldReader& in) {
   const uint32_t bits = in.number();
   if (bits <= 1024) {
     return smallSpace;
   }
-  return bits <= 2048 ? csprop::Scratch(usualSpace) : csprop::Scratch(largeSpace);
+  return bits <= 2048 ? Scratch(usualSpace) : Scratch(largeSpace);
 }
 
 const csprop::Hash& readHash(FieldReader& in) {
@@ -109,7 +110,7 @@ void verify(FieldReader& in, FieldWriter& out) {
   const Bytes check = in.bytes();
   const Key key = readKey(in);
   const Scheme scheme = readScheme(in);
-  const csprop::Scratch scratch = readWorkspace(in);
+  const Scratch scratch = readWorkspace(in);
   const Bytes digest = in.bytes();
   const size_t piece = in.number();
   const Bytes padded = in.bytes();
@@ -138,7 +139,7 @@ void encrypt(FieldReader& in, FieldWriter& out) {
   const auto function = in.bytes() == "partial" ? csprop::encryptPartial : csprop::encrypt;
   const Key key = readKey(in);
   const csprop::Hash& oaepHash = readHash(in);
-  const csprop::Scratch scratch = readWorkspace(in);
+  const Scratch scratch = readWorkspace(in);
   const Bytes message = in.bytes();
   const csprop::Buffer ciphertext = out.add(in.number());
   memset(ciphertext.data, 0, ciphertext.size);

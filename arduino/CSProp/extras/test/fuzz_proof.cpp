@@ -32,8 +32,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     return 0;
   }
   const csprop::Key key = csprop::Key(kFactoredModulus512, kFactoredExponent).allowingWeak();
-  const csprop::Scheme scheme = (data[0] & 1) != 0 ? csprop::Scheme::pss(csprop::kSha256)
-                                                   : csprop::Scheme::pkcs1(csprop::kSha256);
+  const bool isPss = (data[0] & 1) != 0;
+  const csprop::Scheme scheme =
+      isPss ? csprop::Scheme::pss(csprop::kSha256) : csprop::Scheme::pkcs1(csprop::kSha256);
   const size_t piece = data[1] + 1U;
   const Bytes proof = Bytes(data, size).from(2);
 
@@ -52,7 +53,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   require(!whole.ok() || paper.ok());
   require(!exact.ok() || whole.ok() || whole.code() == Status::kNoQuotients);
   // The key has signed one message, with v1.5, and the fuzzer knows only its cube root.
-  require(!paper.ok() ||
-          (!scheme.isPss() && memcmp(proof.data + 1, kFactoredProof512 + 1, 71) == 0));
+  require(!paper.ok() || (!isPss && memcmp(proof.data + 1, kFactoredProof512 + 1, 71) == 0));
   return 0;
 }

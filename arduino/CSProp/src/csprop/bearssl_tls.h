@@ -36,9 +36,9 @@ class TlsProfile : detail::Uncopyable {
   // Offers only RSA key exchange, which is by far the cheapest and has no forward secrecy. The
   // premaster is propagated if the workspace fits the origin's key and the client has no
   // certificate.
-  void useRsaKeyExchange(Scratch scratch) {
+  void useRsaKeyExchange(detail::Scratch workspace) {
     usesRsaKeyExchange_ = true;
-    scratch_ = scratch;
+    scratch_ = workspace;
   }
 
   // Fails a handshake whose RSA signature has no good proof.
@@ -115,7 +115,7 @@ class TlsProfile : detail::Uncopyable {
     auto* hash = reinterpret_cast<br_sha256_context*>(context);
     const auto* bytes = static_cast<const uint8_t*>(data);
     for (; hash->count % 64 == 0 && size >= 64; bytes += 64, size -= 64) {
-      kSha256.compress(hash->val, bytes);
+      detail::partsOf(kSha256).compress(hash->val, bytes);
       hash->count += 64;
     }
     br_sha256_update(hash, bytes, size);
@@ -150,7 +150,7 @@ class TlsProfile : detail::Uncopyable {
   static const Hash* hashOf(const unsigned char* oid, size_t size) {
     const Hash* const hashes[] = {&kSha256, &kSha384, &kSha512};
     for (const Hash* hash : hashes) {
-      const uint8_t* known = hash->pkcs1Prefix.data + 6;
+      const uint8_t* known = detail::partsOf(*hash).pkcs1Prefix.data + 6;
       if (oid != nullptr && size == hash->size && oid[0] == known[0] &&
           memcmp(oid + 1, known + 1, known[0]) == 0) {
         return hash;
@@ -190,10 +190,10 @@ class TlsProfile : detail::Uncopyable {
     return 1;
   }
 
-  TlsGateway gateway_;
+  detail::TlsGateway gateway_;
   const SecretPrime& prime_;
   Random& random_;
-  Scratch scratch_ = Scratch::within(Buffer());
+  detail::Scratch scratch_ = detail::Scratch::within(Buffer());
   br_x509_class chainClass_ = {};
   br_hash_class sha256Class_ = {};
   br_ssl_client_context* client_ = nullptr;

@@ -9,6 +9,7 @@ namespace csprop {
 namespace {
 
 using detail::Header;
+using detail::Scratch;
 
 static_assert(kPartialHeaderSize == Header::kSize, "a partial ciphertext has a proof's header");
 
@@ -36,20 +37,20 @@ Status pad(Buffer block, Bytes message, Random& random, const Hash& hash) {
 }
 
 Status encryptTo(Buffer out, const Key& key, Bytes exponent, Bytes message, Random& random,
-                 Scratch scratch, const Hash& hash) {
-  if (out.size < key.length() || !scratch.fits(key)) {
+                 Scratch workspace, const Hash& hash) {
+  if (out.size < key.length() || !workspace.fits(key)) {
     return Status::kNoRoom;
   }
   const Status status = pad({out.data, key.length()}, message, random, hash);
   if (status.ok()) {
-    detail::raiseSecret(out.data, key, exponent, scratch);
+    detail::raiseSecret(out.data, key, exponent, workspace);
   }
   return status;
 }
 
 }  // namespace
 
-Status encryptPartial(Buffer out, const Key& key, Bytes message, Random& random, Scratch scratch,
+Status encryptPartial(Buffer out, const Key& key, Bytes message, Random& random, Scratch workspace,
                       const Hash& hash) {
   if (!key.check().ok()) {
     return Status::kBadKey;
@@ -57,19 +58,19 @@ Status encryptPartial(Buffer out, const Key& key, Bytes message, Random& random,
   if (out.size < Header::kSize) {
     return Status::kNoRoom;
   }
-  const uint16_t factor = key.smallFactor();
-  const Header header = {0, factor != 0 ? factor : key.shortExponent()};
+  const uint16_t factor = detail::smallFactor(key);
+  const Header header = {0, factor != 0 ? factor : detail::shortExponent(key)};
   if (header.lowExponent < key.minExponent()) {
     return Status::kBadLowExponent;
   }
   header.write(out.data);
   const Buffer number(out.data + Header::kSize, out.size - Header::kSize);
-  return encryptTo(number, key, {out.data, Header::kSize}, message, random, scratch, hash);
+  return encryptTo(number, key, {out.data, Header::kSize}, message, random, workspace, hash);
 }
 
-Status encrypt(Buffer out, const Key& key, Bytes message, Random& random, Scratch scratch,
+Status encrypt(Buffer out, const Key& key, Bytes message, Random& random, Scratch workspace,
                const Hash& hash) {
-  return key.check().ok() ? encryptTo(out, key, key.exponent(), message, random, scratch, hash)
+  return key.check().ok() ? encryptTo(out, key, key.exponent(), message, random, workspace, hash)
                           : Status::kBadKey;
 }
 

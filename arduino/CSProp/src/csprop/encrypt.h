@@ -17,10 +17,10 @@ constexpr size_t kPartialHeaderSize = 8;
 // The device's half: writes kPartialHeaderSize + L bytes for a gateway to complete. If e has no
 // small factor, e_low is e and the device does all the work; such an e must be below 2^56.
 CSPROP_MUST_USE Status encryptPartial(Buffer out, const Key& key, Bytes message, Random& random,
-                                      Scratch scratch, const Hash& hash = kSha256);
+                                      detail::Scratch workspace, const Hash& hash = kSha256);
 
 // Ordinary RSA: writes a ciphertext of L bytes, with no help.
 CSPROP_MUST_USE Status encrypt(Buffer out, const Key& key, Bytes message, Random& random,
-                               Scratch scratch, const Hash& hash = kSha256);
+                               detail::Scratch workspace, const Hash& hash = kSha256);
 
 }  // namespace csprop

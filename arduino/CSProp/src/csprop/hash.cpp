@@ -4,8 +4,8 @@
 
 namespace csprop {
 
-Hasher::Hasher(const Hash& hash) : hash_(hash) {
-  memcpy(state_, hash.initial, hash.stateWords * sizeof(uint32_t));
+Hasher::Hasher(const Hash& hash) : hash_(detail::partsOf(hash)) {
+  memcpy(state_, hash_.initial, hash_.stateWords * sizeof(uint32_t));
 }
 
 Hasher& Hasher::update(Bytes piece) {

@@ -4,16 +4,36 @@
 
 namespace csprop {
 
-// A hash function. Only those that a sketch names are linked.
-struct Hash {
-  static constexpr size_t kMaxSize = 64;
+class Hash;
 
+namespace detail {
+
+struct HashParts {
   uint8_t size;
   uint8_t blockSize;
   uint8_t stateWords;
   const uint32_t* initial;
   void (*compress)(uint32_t* state, const uint8_t* block);
   Bytes pkcs1Prefix;  // What lies between the FF bytes and the digest: 00 and a DigestInfo.
+};
+
+inline const HashParts& partsOf(const Hash& hash);
+
+}  // namespace detail
+
+// A hash function: one of the constants below. Only those that a sketch names are linked.
+class Hash : private detail::HashParts {
+ public:
+  // Room for any digest, in bytes.
+  static constexpr size_t kMaxSize = 64;
+
+  constexpr explicit Hash(const detail::HashParts& parts) : HashParts(parts) {}
+
+  // The length of a digest, in bytes.
+  using HashParts::size;
+
+ private:
+  friend const detail::HashParts& detail::partsOf(const Hash& hash);
 };
 
 extern const Hash kSha1;  // Open to collisions, and here because DNSSEC zones still use it.
@@ -34,13 +54,15 @@ class Hasher {
   Bytes finish(uint8_t* digest);
 
  private:
-  const Hash& hash_;
+  const detail::HashParts& hash_;
   uint32_t count_ = 0;
   uint32_t state_[16];
   uint8_t block_[128];
 };
 
 namespace detail {
+
+inline const HashParts& partsOf(const Hash& hash) { return hash; }
 
 // XORs `target` with MGF1 of `seed`, by RFC 8017 appendix B.2.1.
 void applyMask(Buffer target, const Hash& hash, Bytes seed);

@@ -63,30 +63,34 @@ Status Key::check() const {
   return isGood ? Status::kOk : Status::kBadKey;
 }
 
-uint64_t Key::shortExponent() const {
+namespace detail {
+
+uint64_t shortExponent(const Key& key) {
+  const Bytes exponent = key.exponent();
   uint64_t value = 0;
-  for (size_t i = 0; i < exponent_.size && exponent_.size < sizeof value; i++) {
-    value = value << 8 | exponent_.data[i];
+  for (size_t i = 0; i < exponent.size && exponent.size < sizeof value; i++) {
+    value = value << 8 | exponent.data[i];
   }
   return value;
 }
 
-uint16_t Key::smallFactor() const {
-  for (uint32_t factor = minExponent_ | 1; factor <= kMaxSmallFactor; factor += 2) {
-    if (exponentIsMultipleOf(factor)) {
+uint16_t smallFactor(const Key& key) {
+  for (uint32_t factor = key.minExponent() | 1; factor <= kMaxSmallFactor; factor += 2) {
+    if (exponentIsMultipleOf(key, factor)) {
       return static_cast<uint16_t>(factor);
     }
   }
   return 0;
 }
 
-bool Key::exponentIsMultipleOf(uint64_t divisor) const {
-  return divisor >> 30 == 0 ? isMultiple(exponent_, static_cast<uint32_t>(divisor))
-                            : isMultiple(exponent_, divisor);
+bool exponentIsMultipleOf(const Key& key, uint64_t divisor) {
+  return divisor >> 30 == 0 ? isMultiple(key.exponent(), static_cast<uint32_t>(divisor))
+                            : isMultiple(key.exponent(), divisor);
 }
 
-bool Key::exceeds(const uint8_t* number) const {
-  return memcmp(number, modulus_.data, modulus_.size) < 0;
+bool isBelowModulus(const Key& key, const uint8_t* number) {
+  return memcmp(number, key.modulus().data, key.length()) < 0;
 }
 
+}  // namespace detail
 }  // namespace csprop

@@ -31,18 +31,6 @@ class Key {
   // L: the byte length of N, of a signature, and of every number in a proof.
   size_t length() const { return modulus_.size; }
 
-  // e, or 0 if it is too long for the 56 bits of a header.
-  uint64_t shortExponent() const;
-
-  // The smallest divisor of e from the minimum up to 257, or 0 if there is none.
-  uint16_t smallFactor() const;
-
-  // Tells whether a number from 1 to 2^56 divides e.
-  bool exponentIsMultipleOf(uint64_t divisor) const;
-
-  // Tells whether a number of L bytes is below N.
-  bool exceeds(const uint8_t* number) const;
-
  private:
   Bytes modulus_;
   Bytes exponent_;
@@ -51,4 +39,19 @@ class Key {
   uint32_t minExponent_ = 3;
 };
 
+namespace detail {
+
+// e, or 0 if it is too long for the 56 bits of a header.
+uint64_t shortExponent(const Key& key);
+
+// The smallest divisor of e from the key's minimum up to 257, or 0 if there is none.
+uint16_t smallFactor(const Key& key);
+
+// Tells whether a number from 1 to 2^56 divides e.
+bool exponentIsMultipleOf(const Key& key, uint64_t divisor);
+
+// Tells whether a number of L bytes is below N.
+bool isBelowModulus(const Key& key, const uint8_t* number);
+
+}  // namespace detail
 }  // namespace csprop

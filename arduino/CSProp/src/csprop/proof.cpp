@@ -9,7 +9,7 @@ Status Header::read(const uint8_t* bytes, const Key& key) {
   if (flags > (kResult | kQuotients)) {
     return Status::kBadFlags;
   }
-  return lowExponent >= key.minExponent() && key.exponentIsMultipleOf(lowExponent)
+  return lowExponent >= key.minExponent() && exponentIsMultipleOf(key, lowExponent)
              ? Status::kOk
              : Status::kBadLowExponent;
 }

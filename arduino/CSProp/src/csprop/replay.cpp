@@ -4,6 +4,7 @@
 
 namespace csprop {
 namespace detail {
+
 Status Replay::start(const Key& key, const Header& header) {
   if (!header.hasQuotients()) {
     return Status::kNoQuotients;
@@ -67,7 +68,7 @@ bool Replay::endsAt(const uint8_t* number) {
 // Adding 1 to the last FF of 00 01 FF … FF tail gives 00 02 00 … 00 tail. So that 1 is added
 // to the chain's end, and the long run of padding need not be reduced.
 bool Replay::endsAtPkcs1(const Hash& hash, const uint8_t* digest) {
-  const size_t tail = hash.pkcs1Prefix.size + hash.size;
+  const size_t tail = partsOf(hash).pkcs1Prefix.size + hash.size;
   reducer_.powerOf256(secret_.result, tail);
   field_.add(secret_.x, secret_.x, secret_.result);
 
@@ -75,7 +76,7 @@ bool Replay::endsAtPkcs1(const Hash& hash, const uint8_t* digest) {
   reducer_.start(modulus_.size - 1);
   reducer_.update(two);
   reducer_.update({nullptr, reducer_.remaining() - tail});
-  reducer_.update(hash.pkcs1Prefix);
+  reducer_.update(partsOf(hash).pkcs1Prefix);
   reducer_.update({digest, hash.size});
   reducer_.finish(secret_.result);
   return endsAtResult();

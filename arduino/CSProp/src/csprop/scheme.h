@@ -1,51 +1,40 @@
 #pragma once
 
-#include "hash.h"
-#include "key.h"
+#include "encoding.h"
 
 namespace csprop {
 
-// A signature's padding and hash, from RFC 8017. The code of PSS is linked only if it is named.
+class Scheme;
+
+namespace detail {
+inline const Encoding& encodingOf(const Scheme& scheme);
+}  // namespace detail
+
+// A signature's padding and hash, from RFC 8017. The sketch fixes it, and never takes it from the
+// gateway. The code of PSS is linked only if it is named.
 class Scheme {
  public:
-  static constexpr size_t kAnySalt = ~static_cast<size_t>(0);
+  static constexpr size_t kAnySalt = detail::Encoding::kAnySalt;
 
-  static Scheme pkcs1(const Hash& hash) { return {hash, nullptr, 0}; }
+  // RSASSA-PKCS1-v1_5.
+  static Scheme pkcs1(const Hash& hash) { return Scheme(detail::Encoding::pkcs1(hash)); }
 
-  // MGF1 uses the same hash.
+  // RSASSA-PSS, with the same hash in MGF1. A salt size is in bytes, and any other is refused.
   static Scheme pss(const Hash& hash, size_t saltSize = kAnySalt) {
-    return {hash, encodesPss, saltSize};
+    return Scheme(detail::Encoding::pss(hash, saltSize));
   }
 
-  const Hash& hash() const { return *hash_; }
-  bool isPss() const { return pss_ != nullptr; }
-
-  // Checks the key, and that it is long enough for this scheme.
-  CSPROP_MUST_USE Status check(const Key& key) const;
-
-  // Tells whether L bytes encode a digest of the right size. It may overwrite them.
-  bool encodes(const Key& key, uint8_t* encoded, const uint8_t* digest) const;
-
-  // The same, for a scheme that is known to be PSS.
-  bool encodesByPss(const Key& key, uint8_t* encoded, const uint8_t* digest) const {
-    return pss_(*this, key, encoded, digest);
-  }
-
-  // Tells whether a piece, which ends before the digest, is that of a v1.5 encoding of `length`.
-  bool fitsPkcs1(size_t length, size_t offset, Bytes piece) const;
+  // The hash that makes the digest to check.
+  const Hash& hash() const { return encoding_.hash(); }
 
  private:
-  using PssCheck = bool (*)(const Scheme&, const Key&, uint8_t*, const uint8_t*);
+  friend const detail::Encoding& detail::encodingOf(const Scheme& scheme);
 
-  Scheme(const Hash& function, PssCheck pssCheck, size_t saltSize)
-      : hash_(&function), pss_(pssCheck), saltSize_(saltSize) {}
+  explicit Scheme(const detail::Encoding& encoding) : encoding_(encoding) {}
 
-  static bool encodesPss(const Scheme& scheme, const Key& key, uint8_t* encoded,
-                         const uint8_t* digest);
-
-  const Hash* hash_;
-  PssCheck pss_;
-  size_t saltSize_;
+  detail::Encoding encoding_;
 };
+
+inline const detail::Encoding& detail::encodingOf(const Scheme& scheme) { return scheme.encoding_; }
 
 }  // namespace csprop

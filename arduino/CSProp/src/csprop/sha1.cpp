@@ -42,6 +42,6 @@ void compress(uint32_t* state, const uint8_t* block) {
 
 }  // namespace
 
-const Hash kSha1 = {20, 64, 5, kInitial, compress, Bytes(kInfo)};
+const Hash kSha1({20, 64, 5, kInitial, compress, Bytes(kInfo)});
 
 }  // namespace csprop

@@ -27,7 +27,7 @@ void compress(uint32_t* state, const uint8_t* block) { csprop_sha256(state, bloc
 
 }  // namespace
 
-const Hash kSha224 = {28, 64, 8, kInitial224, compress, Bytes(kInfo224)};
-const Hash kSha256 = {32, 64, 8, kInitial256, compress, Bytes(kInfo256)};
+const Hash kSha224({28, 64, 8, kInitial224, compress, Bytes(kInfo224)});
+const Hash kSha256({32, 64, 8, kInitial256, compress, Bytes(kInfo256)});
 
 }  // namespace csprop

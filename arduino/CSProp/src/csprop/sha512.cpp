@@ -77,7 +77,7 @@ void compress(uint32_t* state, const uint8_t* block) {
 
 }  // namespace
 
-const Hash kSha384 = {48, 128, 16, kInitial384, compress, Bytes(kInfo384)};
-const Hash kSha512 = {64, 128, 16, kInitial512, compress, Bytes(kInfo512)};
+const Hash kSha384({48, 128, 16, kInitial384, compress, Bytes(kInfo384)});
+const Hash kSha512({64, 128, 16, kInitial512, compress, Bytes(kInfo512)});
 
 }  // namespace csprop

@@ -5,10 +5,8 @@
 #include "power.h"
 
 namespace csprop {
+namespace detail {
 namespace {
-
-using detail::Header;
-using detail::Replay;
 
 constexpr uint8_t kVersion = 1;
 constexpr uint8_t kProve = 0x01;
@@ -24,7 +22,7 @@ class Writer {
 
   void add(Bytes bytes) {
     while (bytes.size > 0) {
-      const size_t take = detail::smaller(bytes.size, sizeof held_ - size_);
+      const size_t take = smaller(bytes.size, sizeof held_ - size_);
       memcpy(held_ + size_, bytes.data, take);
       size_ += take;
       bytes = bytes.from(take);
@@ -36,7 +34,7 @@ class Writer {
 
   void addLength(size_t length) {
     uint8_t bytes[2];
-    detail::store16(bytes, length);
+    store16(bytes, length);
     add(bytes);
   }
 
@@ -55,7 +53,7 @@ class Writer {
 
 // Returns e/e_low, or 1 if a gateway cannot help.
 uint64_t shareOf(const Key& key, uint16_t lowExponent) {
-  const uint64_t share = lowExponent == 0 ? 0 : key.shortExponent() / lowExponent;
+  const uint64_t share = lowExponent == 0 ? 0 : shortExponent(key) / lowExponent;
   return share > 1 && Replay::isSound(key, share) ? share : 1;
 }
 
@@ -74,7 +72,7 @@ bool TlsGateway::recoverDigest(Buffer digest, const Key& key, const Hash& hash, 
   }
   while (size > 0) {
     alignas(4) uint8_t piece[kPiece];
-    const size_t take = detail::smaller(detail::smaller(size, check.remaining()), sizeof piece);
+    const size_t take = smaller(smaller(size, check.remaining()), sizeof piece);
     if (take == 0 || !link_.read({piece, take})) {
       return fail();
     }
@@ -85,15 +83,15 @@ bool TlsGateway::recoverDigest(Buffer digest, const Key& key, const Hash& hash, 
 }
 
 bool TlsGateway::encryptPremaster(uint8_t* block, const Key& key, Scratch scratch) {
-  const Header request = {kAllParts, key.smallFactor()};
+  const Header request = {kAllParts, smallFactor(key)};
   const Header expected = {kAllParts, shareOf(key, static_cast<uint16_t>(request.lowExponent))};
   if (expected.lowExponent == 1 || !prime_.isDrawn()) {
-    detail::raiseSecret(block, key, key.exponent(), scratch);
+    raiseSecret(block, key, key.exponent(), scratch);
     return false;
   }
   uint8_t header[Header::kSize];
   request.write(header);
-  detail::raiseSecret(block, key, Bytes(header).from(1), scratch);
+  raiseSecret(block, key, Bytes(header).from(1), scratch);
 
   auto* result = reinterpret_cast<uint8_t*>(scratch.words);
   size_t size = 0;
@@ -106,7 +104,7 @@ bool TlsGateway::encryptPremaster(uint8_t* block, const Key& key, Scratch scratc
   }
   // Finishing from C′ tells the gateway nothing new, as a second e_low would.
   expected.write(header);
-  detail::raiseSecret(block, key, Bytes(header).from(1), scratch);
+  raiseSecret(block, key, Bytes(header).from(1), scratch);
   return false;
 }
 
@@ -122,7 +120,7 @@ bool TlsGateway::ask(uint8_t type, Bytes before, const Key& key, Bytes head, Byt
   }
   uint8_t frame[4] = {kVersion, type};
   const size_t fieldSize = head.size + number.size;
-  detail::store16(frame + 2, before.size + 6 + key.length() + key.exponent().size + fieldSize);
+  store16(frame + 2, before.size + 6 + key.length() + key.exponent().size + fieldSize);
   Writer out(link_);
   out.add(frame);
   out.add(before);
@@ -136,7 +134,7 @@ bool TlsGateway::ask(uint8_t type, Bytes before, const Key& key, Bytes head, Byt
   if (!out.flush() || !link_.read(frame) || frame[0] != kVersion || frame[1] != kProof) {
     return fail();
   }
-  replySize = detail::load16(frame + 2);
+  replySize = load16(frame + 2);
   return true;
 }
 
@@ -153,7 +151,7 @@ bool TlsGateway::readCompletion(uint8_t* result, const Key& key, const Header& e
   }
   while (replay.part() != Replay::Part::kEnd) {
     const size_t offset = replay.offset();
-    const size_t take = detail::smaller(key.length() - offset, sizeof piece);
+    const size_t take = smaller(key.length() - offset, sizeof piece);
     uint8_t* bytes = replay.part() == Replay::Part::kResult ? result + offset : piece;
     if (!link_.read({bytes, take}) ||
         (replay.part() == Replay::Part::kBase && memcmp(bytes, partial + offset, take) != 0) ||
@@ -170,4 +168,5 @@ bool TlsGateway::fail() {
   return false;
 }
 
+}  // namespace detail
 }  // namespace csprop

@@ -5,6 +5,7 @@
 #include "workspace.h"
 
 namespace csprop {
+namespace detail {
 
 // The device's end of the side channel of `csprop-tls.jar gateway`, under the witness check. It
 // knows nothing of any TLS library; CSPropBearSSL.h joins it to one.
@@ -34,7 +35,7 @@ class TlsGateway {
 
  private:
   bool ask(uint8_t type, Bytes before, const Key& key, Bytes head, Bytes number, size_t& replySize);
-  bool readCompletion(uint8_t* result, const Key& key, const detail::Header& expected,
+  bool readCompletion(uint8_t* result, const Key& key, const Header& expected,
                       const uint8_t* partial);
   bool fail();
 
@@ -44,4 +45,5 @@ class TlsGateway {
   uint8_t roundTrips_ = 0;
 };
 
+}  // namespace detail
 }  // namespace csprop

@@ -8,24 +8,27 @@
 namespace csprop {
 namespace {
 
+using detail::Encoding;
+using detail::encodingOf;
 using detail::Header;
 using detail::Power;
+using detail::Scratch;
 
 enum class Quotients : uint8_t { kIgnored, kUsed };
 
-Status checkArguments(const Key& key, const Scheme& scheme, Bytes digest, Scratch scratch) {
-  const Status status = scheme.check(key);
+Status checkArguments(const Key& key, const Encoding& encoding, Bytes digest, Scratch workspace) {
+  const Status status = encoding.check(key);
   if (!status.ok()) {
     return status;
   }
-  if (digest.size != scheme.hash().size) {
+  if (digest.size != encoding.hash().size) {
     return Status::kBadDigest;
   }
-  return scratch.fits(key) ? Status::kOk : Status::kNoRoom;
+  return workspace.fits(key) ? Status::kOk : Status::kNoRoom;
 }
 
 // Checks all of a proof that needs no arithmetic.
-Status readShape(Header& header, const Key& key, const Scheme& scheme, Bytes proof) {
+Status readShape(Header& header, const Key& key, const Encoding& encoding, Bytes proof) {
   if (proof.size < Header::kSize) {
     return Status::kBadLength;
   }
@@ -33,26 +36,27 @@ Status readShape(Header& header, const Key& key, const Scheme& scheme, Bytes pro
   if (!status.ok()) {
     return status;
   }
-  if (scheme.isPss() && !header.hasResult()) {
+  if (encoding.isPss() && !header.hasResult()) {
     return Status::kNoResult;
   }
   if (proof.size - Header::kSize != header.numbers() * key.length()) {
     return Status::kBadLength;
   }
-  return key.exceeds(proof.data + Header::kSize) ? Status::kOk : Status::kNotBelowModulus;
+  return detail::isBelowModulus(key, proof.data + Header::kSize) ? Status::kOk
+                                                                 : Status::kNotBelowModulus;
 }
 
-Status verifyProof(const Key& key, const Scheme& scheme, Bytes digest, Bytes proof, Scratch scratch,
-                   Quotients quotients) {
+Status verifyProof(const Key& key, const Encoding& encoding, Bytes digest, Bytes proof,
+                   Scratch workspace, Quotients quotients) {
   Header header = {};
-  Status status = checkArguments(key, scheme, digest, scratch);
-  status = status.ok() ? readShape(header, key, scheme, proof) : status;
+  Status status = checkArguments(key, encoding, digest, workspace);
+  status = status.ok() ? readShape(header, key, encoding, proof) : status;
   if (!status.ok()) {
     return status;
   }
   const uint8_t* base = proof.data + Header::kSize;
   const uint8_t* result = base + key.length();
-  Power power(key, base, scratch);
+  Power power(key, base, workspace);
   if (quotients == Quotients::kIgnored || !header.hasQuotients()) {
     power.raise(proof.first(Header::kSize).from(1));
   } else if (!power.replay(header.lowExponent, result + (header.hasResult() ? key.length() : 0))) {
@@ -60,37 +64,38 @@ Status verifyProof(const Key& key, const Scheme& scheme, Bytes digest, Bytes pro
   }
   uint8_t* encoded = power.bytes();
   const bool holds = (!header.hasResult() || memcmp(encoded, result, key.length()) == 0) &&
-                     scheme.encodes(key, encoded, digest.data);
+                     encoding.encodes(key, encoded, digest.data);
   return holds ? Status::kOk : Status::kMismatch;
 }
 
 }  // namespace
 
 Status verifySignature(const Key& key, const Scheme& scheme, Bytes digest, Bytes signature,
-                       Scratch scratch) {
-  const Status status = checkArguments(key, scheme, digest, scratch);
+                       Scratch workspace) {
+  const Status status = checkArguments(key, encodingOf(scheme), digest, workspace);
   if (!status.ok()) {
     return status;
   }
   if (signature.size != key.length()) {
     return Status::kBadLength;
   }
-  if (!key.exceeds(signature.data)) {
+  if (!detail::isBelowModulus(key, signature.data)) {
     return Status::kNotBelowModulus;
   }
-  Power power(key, signature.data, scratch);
+  Power power(key, signature.data, workspace);
   power.raise(key.exponent());
-  return scheme.encodes(key, power.bytes(), digest.data) ? Status::kOk : Status::kMismatch;
+  return encodingOf(scheme).encodes(key, power.bytes(), digest.data) ? Status::kOk
+                                                                     : Status::kMismatch;
 }
 
 Status verifyPaper(const Key& key, const Scheme& scheme, Bytes digest, Bytes proof,
-                   Scratch scratch) {
-  return verifyProof(key, scheme, digest, proof, scratch, Quotients::kIgnored);
+                   Scratch workspace) {
+  return verifyProof(key, encodingOf(scheme), digest, proof, workspace, Quotients::kIgnored);
 }
 
 Status verifyNoSecret(const Key& key, const Scheme& scheme, Bytes digest, Bytes proof,
-                      Scratch scratch) {
-  return verifyProof(key, scheme, digest, proof, scratch, Quotients::kUsed);
+                      Scratch workspace) {
+  return verifyProof(key, encodingOf(scheme), digest, proof, workspace, Quotients::kUsed);
 }
 
 }  // namespace csprop

@@ -11,14 +11,14 @@ namespace csprop {
 
 // Ordinary RSA: verifies the origin's own signature, with no help.
 CSPROP_MUST_USE Status verifySignature(const Key& key, const Scheme& scheme, Bytes digest,
-                                       Bytes signature, Scratch scratch);
+                                       Bytes signature, detail::Scratch workspace);
 
 // The paper's check: raises the proof's base to e_low, and reads no quotients.
 CSPROP_MUST_USE Status verifyPaper(const Key& key, const Scheme& scheme, Bytes digest, Bytes proof,
-                                   Scratch scratch);
+                                   detail::Scratch workspace);
 
 // Checks the proof's quotients exactly, which is faster. Without them it is the paper's check.
 CSPROP_MUST_USE Status verifyNoSecret(const Key& key, const Scheme& scheme, Bytes digest,
-                                      Bytes proof, Scratch scratch);
+                                      Bytes proof, detail::Scratch workspace);
 
 }  // namespace csprop

@@ -9,10 +9,14 @@ using detail::Replay;
 
 WitnessCheck::WitnessCheck(const SecretPrime& prime, const Key& key, const Scheme& scheme,
                            Buffer result)
-    : key_(key), scheme_(scheme), result_(result), status_(scheme.check(key)), replay_(prime) {
+    : key_(key),
+      encoding_(detail::encodingOf(scheme)),
+      result_(result),
+      status_(detail::encodingOf(scheme).check(key)),
+      replay_(prime) {
   if (!prime.isDrawn()) {
     status_ = Status::kNoPrime;
-  } else if (status_.ok() && scheme.isPss() && result.size < key.length()) {
+  } else if (status_.ok() && detail::encodingOf(scheme).isPss() && result.size < key.length()) {
     status_ = Status::kNoRoom;
   }
 }
@@ -31,7 +35,7 @@ Status WitnessCheck::finish(Bytes digest) {
   Status verdict = status_;
   if (verdict.ok() && remaining_ > 0) {
     verdict = Status::kBadLength;
-  } else if (verdict.ok() && digest.size != scheme_.hash().size) {
+  } else if (verdict.ok() && digest.size != encoding_.hash().size) {
     verdict = Status::kBadDigest;
   } else if (verdict.ok() && !holds(digest.data)) {
     verdict = Status::kMismatch;
@@ -42,7 +46,7 @@ Status WitnessCheck::finish(Bytes digest) {
 }
 
 Status WitnessCheck::recover(Buffer digest) {
-  if (status_.ok() && (!hasResult_ || scheme_.isPss())) {
+  if (status_.ok() && (!hasResult_ || encoding_.isPss())) {
     status_ = Status::kNoResult;
   }
   const Status verdict = finish({kept_, digest.size});
@@ -63,7 +67,7 @@ size_t WitnessCheck::readHeader(Bytes piece) {
       hasHeader_ = true;
       hasResult_ = header.hasResult();
       remaining_ = header.numbers() * key_.length();
-      status_ = scheme_.isPss() && !hasResult_ ? Status::kNoResult : replay_.start(key_, header);
+      status_ = encoding_.isPss() && !hasResult_ ? Status::kNoResult : replay_.start(key_, header);
     }
   }
   return take;
@@ -84,14 +88,14 @@ size_t WitnessCheck::readNumber(Bytes piece) {
 
 // PSS unmasks the start of its encoding with the end, so it needs the whole. v1.5 does not.
 void WitnessCheck::keepResult(Bytes piece, size_t offset) {
-  if (scheme_.isPss()) {
+  if (encoding_.isPss()) {
     memcpy(result_.data + offset, piece.data, piece.size);
     return;
   }
-  const size_t digestStart = key_.length() - scheme_.hash().size;
+  const size_t digestStart = key_.length() - encoding_.hash().size;
   const size_t padding =
       offset < digestStart ? detail::smaller(piece.size, digestStart - offset) : 0;
-  if (!scheme_.fitsPkcs1(key_.length(), offset, piece.first(padding))) {
+  if (!encoding_.fitsPkcs1(key_.length(), offset, piece.first(padding))) {
     status_ = Status::kMismatch;
   } else if (padding < piece.size) {
     memcpy(kept_ + (offset + padding - digestStart), piece.data + padding, piece.size - padding);
@@ -100,13 +104,13 @@ void WitnessCheck::keepResult(Bytes piece, size_t offset) {
 
 bool WitnessCheck::holds(const uint8_t* digest) {
   if (!hasResult_) {
-    return replay_.endsAtPkcs1(scheme_.hash(), digest);
+    return replay_.endsAtPkcs1(encoding_.hash(), digest);
   }
-  if (scheme_.isPss()) {
+  if (encoding_.isPss()) {
     // The buffer is the caller's and may have changed, so both tests read what it holds now.
-    return replay_.endsAt(result_.data) && scheme_.encodesByPss(key_, result_.data, digest);
+    return replay_.endsAt(result_.data) && encoding_.encodesByPss(key_, result_.data, digest);
   }
-  return replay_.endsAtResult() && memcmp(kept_, digest, scheme_.hash().size) == 0;
+  return replay_.endsAtResult() && memcmp(kept_, digest, encoding_.hash().size) == 0;
 }
 
 Status verifyWitness(const SecretPrime& prime, const Key& key, const Scheme& scheme, Bytes digest,

@@ -4,6 +4,9 @@
 #include "scheme.h"
 
 namespace csprop {
+namespace detail {
+class TlsGateway;
+}  // namespace detail
 
 // The witness check of one proof, which may arrive in pieces of any size. It is the fastest check,
 // works for any exponent and keeps nothing per key. Its time does not depend on the secret prime.
@@ -30,18 +33,20 @@ class WitnessCheck {
   // Returns ok only if the key signed the message of this digest. The check is then spent.
   CSPROP_MUST_USE Status finish(Bytes digest);
 
+ private:
+  friend class detail::TlsGateway;
+
   // Like finish, for a v1.5 proof with a result, where the caller does not have the digest. If it
   // returns ok, the key has signed some message with the digest that it has written.
   CSPROP_MUST_USE Status recover(Buffer digest);
 
- private:
   size_t readHeader(Bytes piece);
   size_t readNumber(Bytes piece);
   void keepResult(Bytes piece, size_t offset);
   bool holds(const uint8_t* digest);
 
   const Key key_;
-  const Scheme scheme_;
+  const detail::Encoding encoding_;
   const Buffer result_;
   Status status_;
   bool hasHeader_ = false;
