@@ -1,7 +1,11 @@
 // CSProp: RSA with nearly all of the work done by an untrusted gateway.
 //
 // Nothing uses the heap or throws. Each call documents its RAM; stack figures are for a
-// Cortex-M0+ at -Os. Whatever is in csprop::detail may change in any release.
+// Cortex-M0+ at -Os. L is the length of a key's modulus in bytes. No object may be used by two
+// tasks at once, or by a task and an interrupt.
+//
+// Include only this header, CSPropClient.h and CSPropBearSSL.h. Whatever is in csprop::detail, the
+// csprop_* kernels and the CSPROP_* macros may change in any release.
 #pragma once
 
 #include "csprop/dns/validator.h"

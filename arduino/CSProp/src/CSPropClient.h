@@ -8,7 +8,8 @@
 
 namespace csprop {
 
-// A connection to one gateway, which stays open between exchanges.
+// A connection to one gateway, which stays open between exchanges. The Client must outlive it, and
+// serve nothing else.
 class ClientLink final : public Link {
  public:
   // The gateway is given by address, since no name can be trusted yet. An exchange gets the
@@ -17,6 +18,7 @@ class ClientLink final : public Link {
              unsigned long timeoutMillis = 5000)
       : client_(client), gateway_(gateway), port_(port), timeout_(timeoutMillis) {}
 
+  // The rest is as Link describes.
   bool begin() override {
     // Bytes that nobody asked for mean that the connection is out of step.
     if (client_.connected() == 0 || client_.available() > 0) {

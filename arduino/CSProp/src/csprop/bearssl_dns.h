@@ -7,7 +7,8 @@
 
 namespace csprop {
 
-// A DnsVerifier for DNSSEC's ECDSA algorithms, 13 and 14. RAM: 4 KB of stack.
+// A DnsVerifier for DNSSEC's ECDSA algorithms, 13 and 14. Any other is kUnsupported.
+// RAM: 4 KB of stack.
 inline Verification verifyEcdsaWithBearSsl(uint8_t algorithm, Bytes key, Bytes message,
                                            Bytes signature) {
   if (algorithm != 13 && algorithm != 14) {

@@ -20,22 +20,24 @@ class TlsProfile : detail::Uncopyable {
  public:
   // How the last handshake was checked. ECDSA is BearSSL's alone, and is not counted.
   struct Report {
-    uint8_t byWitness;
-    uint8_t inFull;
-    bool isPremasterPropagated;
+    uint8_t byWitness;  // RSA signatures that held by proof.
+    uint8_t inFull;     // RSA signatures that were left to BearSSL, whether or not they held.
+    bool isPremasterPropagated;  // The gateway finished the premaster's encryption.
   };
 
-  // Unless `random` is seeded and the prime is drawn, every connection fails before it sends.
+  // All three must outlive the profile, which takes over from any earlier one. Unless `random` is
+  // seeded and the prime is drawn by then, a connection fails before it sends.
   TlsProfile(Link& gateway, const SecretPrime& prime, Random& random)
       : gateway_(gateway, prime), prime_(prime), random_(random) {
     current() = this;
   }
 
+  // No handshake may be under way. Later connections through apply() fail.
   ~TlsProfile() { current() = current() == this ? nullptr : current(); }
 
   // Offers only RSA key exchange, which is by far the cheapest and has no forward secrecy. The
   // premaster is propagated if the workspace fits the origin's key and the client has no
-  // certificate.
+  // certificate. The Workspace must outlive the profile.
   void useRsaKeyExchange(detail::Scratch workspace) {
     usesRsaKeyExchange_ = true;
     scratch_ = workspace;
@@ -47,10 +49,12 @@ class TlsProfile : detail::Uncopyable {
   // Sets the earliest time that the clock may show; the default is buildTime().
   void setFloor(uint32_t secondsSince1970) { floor_ = secondsSince1970; }
 
+  // Both describe the last handshake, and start afresh in apply().
   Report report() const { return report_; }
   uint8_t gatewayRoundTrips() const { return gateway_.roundTrips(); }
 
-  // Takes the place of br_ssl_client_init_full. The caller must set the time, and connect by name.
+  // Takes the place of br_ssl_client_init_full, before each handshake. The caller must set the
+  // time, and connect by name.
   static void apply(br_ssl_client_context* client, br_x509_minimal_context* chain,
                     const br_x509_trust_anchor* anchors, size_t anchorCount) {
     br_ssl_client_init_full(client, chain, anchors, anchorCount);

@@ -5,13 +5,15 @@
 
 namespace csprop {
 
-// Bytes to read. They are not copied, so they must outlive whatever is made from them.
+// Bytes to read. They are not copied, so they must outlive whatever is made from them. An array
+// converts to all of its bytes.
 struct Bytes {
   constexpr Bytes() : data(nullptr), size(0) {}
   constexpr Bytes(const uint8_t* start, size_t count) : data(start), size(count) {}
   template <size_t N>
   constexpr Bytes(const uint8_t (&array)[N]) : data(array), size(N) {}
 
+  // The start and the rest. Neither checks its argument, which is at most `size`.
   Bytes first(size_t count) const { return {data, count}; }
   Bytes from(size_t offset) const { return {data + offset, size - offset}; }
 
@@ -19,7 +21,7 @@ struct Bytes {
   size_t size;
 };
 
-// Room to write in.
+// Room to write in, which stays the caller's. An array converts to all of its bytes.
 struct Buffer {
   constexpr Buffer() : data(nullptr), size(0) {}
   constexpr Buffer(uint8_t* start, size_t count) : data(start), size(count) {}

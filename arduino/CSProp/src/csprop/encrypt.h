@@ -1,6 +1,7 @@
 // RSA-OAEP, with one hash for the label and MGF1, and an empty label. The message has at most
 // L − 2·hash.size − 2 bytes, which is 190 for RSA-2048 and SHA-256, and must not overlap `out`.
-// The padding is drawn afresh in every call. After a failure, `out` holds nothing of the message.
+// The padding is drawn afresh in every call, so `random` must be seeded. `out` may be longer than
+// is written. After a failure, it holds nothing of the message.
 //
 // RAM for each: the Workspace, which is wiped afterwards, and 1,300 bytes of stack.
 #pragma once

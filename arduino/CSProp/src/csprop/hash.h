@@ -48,6 +48,7 @@ class Hasher {
  public:
   explicit Hasher(const Hash& hash);
 
+  // Takes the message's next bytes, of any size and at any address.
   Hasher& update(Bytes piece);
 
   // Writes hash.size bytes, and returns a view of them. The hasher is then spent.

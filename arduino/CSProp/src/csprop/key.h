@@ -9,23 +9,30 @@ namespace csprop {
 // Every call that takes a key checks it first.
 class Key {
  public:
+  // The longest modulus.
   static constexpr size_t kMaxBits = 4096;
 
-  // Both numbers are unsigned and big-endian. N is odd with 1024 to 4096 bits, and e is odd, at
-  // least 3, and has 256 bits at most.
+  // Both numbers are unsigned and big-endian, may have leading zeros, and must outlive the key.
   Key(Bytes modulus, Bytes exponent);
 
-  // Also takes a modulus from 512 bits, which anyone can factor. For measurements only.
+  // A copy that also takes a modulus from 512 bits, which anyone can factor. For measurements only.
   Key allowingWeak() const;
 
-  // Refuses any e_low below this. It is never less than 3: with 1, anyone can forge.
+  // A copy that refuses any e_low below this. It is never less than 3: with 1, anyone can forge.
   Key withMinExponent(uint32_t min) const;
 
+  // Returns kBadKey unless N is odd with 1024 to 4096 bits, and e is odd, at least 3, and has 256
+  // bits at most.
   CSPROP_MUST_USE Status check() const;
 
+  // N and e, with no leading zeros.
   Bytes modulus() const { return modulus_; }
   Bytes exponent() const { return exponent_; }
+
+  // The bit length of N, or 0 if it is over kMaxBits.
   size_t bits() const { return bits_; }
+
+  // The least e_low, which is 3 unless withMinExponent has raised it.
   uint32_t minExponent() const { return minExponent_; }
 
   // L: the byte length of N, of a signature, and of every number in a proof.

@@ -18,13 +18,16 @@ bool isProbablePrime(Field& field, const Residue& candidate, Random& random);
 // RAM: 2,088 bytes.
 class SecretPrime : detail::Uncopyable {
  public:
+  // It starts with no prime, and wipes its own when it is destroyed.
   SecretPrime() = default;
   ~SecretPrime() { detail::wipe(&secret_, sizeof secret_); }
 
   // Draws a new prime, with 1,000 bytes of stack. Call it at start-up and about hourly, while no
   // check is under way. Never call it because a check failed, or a gateway could drain the battery.
+  // If `random` is not seeded, it returns kNoEntropy and keeps the prime that it had.
   CSPROP_MUST_USE Status draw(Random& random);
 
+  // Until this is true, a witness check returns kNoPrime.
   bool isDrawn() const { return secret_.isDrawn; }
 
  private:

@@ -14,6 +14,7 @@ using EntropySource = bool (*)(uint8_t* out, size_t size);
 // Stretches the caller's entropy with SHA-256. RAM: 40 bytes, and 700 of stack.
 class Random : detail::Uncopyable {
  public:
+  // It starts unseeded, and wipes its state when it is destroyed.
   Random() = default;
   ~Random() { detail::wipe(key_, sizeof key_); }
 
@@ -22,9 +23,10 @@ class Random : detail::Uncopyable {
   // as it did when this object was last seeded. After a refusal, this object is unseeded.
   CSPROP_MUST_USE Status seed(EntropySource source);
 
+  // Tells whether the last seed was accepted.
   bool isSeeded() const { return isSeeded_; }
 
-  // Fails with kNoEntropy until a seed has been accepted.
+  // Fills all of `out`. While unseeded, it returns kNoEntropy and writes nothing.
   CSPROP_MUST_USE Status fill(Buffer out);
 
  private:

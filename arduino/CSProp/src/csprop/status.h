@@ -12,24 +12,25 @@ class Status {
   enum Code : uint8_t {
     kOk,
     // What was sent does not hold. For a proof this means "unproven": the signature may be good.
-    kMismatch,
-    kBadFlags,
-    kBadLowExponent,
-    kBadLength,
-    kNotBelowModulus,
-    kNoQuotients,
-    kNoResult,
+    kMismatch,         // It is well formed, and is not this key's signature of this digest.
+    kBadFlags,         // The proof's header is of an unknown format.
+    kBadLowExponent,   // e_low is below the minimum, does not divide e, or is too large to use.
+    kBadLength,        // The proof or signature is too short or too long.
+    kNotBelowModulus,  // A signature, base or result is N or more.
+    kNoQuotients,      // The witness check was given a proof for the paper's check.
+    kNoResult,         // PSS was given a proof that has no result.
     // The caller's side.
-    kBadKey,
-    kKeyTooShort,
-    kBadDigest,
-    kNoRoom,
-    kNoEntropy,
-    kNoPrime,
+    kBadKey,       // See Key::check.
+    kKeyTooShort,  // The hash or the message does not fit in L bytes.
+    kBadDigest,    // The digest's length is not that of the scheme's hash.
+    kNoRoom,       // A Buffer or the Workspace is too small for this key.
+    kNoEntropy,    // See Random::seed.
+    kNoPrime,      // See SecretPrime::draw.
   };
 
   constexpr Status(Code code) : code_(code) {}
 
+  // Anything else is a refusal, so test this and not for a particular code.
   constexpr bool ok() const { return code_ == kOk; }
   constexpr Code code() const { return code_; }
 

@@ -1,5 +1,6 @@
 // The checks that need no secret, and so no entropy. Each returns ok only if the key signed the
-// message of this digest.
+// message of this digest. The caller makes the digest, with the scheme's hash. The signature or
+// proof is whole, and may be hostile. No check falls back to another.
 //
 // RAM for each: the Workspace, and 750 bytes of stack, or 1,500 with PSS.
 #pragma once
@@ -9,7 +10,7 @@
 
 namespace csprop {
 
-// Ordinary RSA: verifies the origin's own signature, with no help.
+// Ordinary RSA: verifies the origin's own signature, of exactly L bytes, with no help.
 CSPROP_MUST_USE Status verifySignature(const Key& key, const Scheme& scheme, Bytes digest,
                                        Bytes signature, detail::Scratch workspace);
 

@@ -19,12 +19,13 @@ class TlsGateway;
 // proof's result, and 1,300 of stack.
 class WitnessCheck {
  public:
-  // The prime and the key's bytes must outlive the check. Only PSS needs `result`, which it
-  // writes to until finish().
+  // The prime and the key's bytes must outlive the check, and the prime must not be drawn again
+  // during it. Only PSS needs `result`, of at least L bytes, which it writes to until finish().
   WitnessCheck(const SecretPrime& prime, const Key& key, const Scheme& scheme,
                Buffer result = Buffer());
 
-  // Takes the proof's next bytes. A failure is kept for finish().
+  // Takes the proof's next bytes, and keeps no pointer to them. A failure, such as bytes past the
+  // proof's end, is kept for finish().
   void update(Bytes piece);
 
   // How many more bytes to read: of the header at first, then of the whole. 0 after a failure.
@@ -56,7 +57,7 @@ class WitnessCheck {
   uint8_t kept_[Hash::kMaxSize];  // The header, and later the digest within a v1.5 result.
 };
 
-// The witness check of a proof that is all in memory.
+// The witness check of a proof that is all in memory. The contract and the RAM are WitnessCheck's.
 CSPROP_MUST_USE Status verifyWitness(const SecretPrime& prime, const Key& key, const Scheme& scheme,
                                      Bytes digest, Bytes proof, Buffer result = Buffer());
 

@@ -4,10 +4,12 @@
 
 namespace csprop {
 
+// Common record types. A lookup takes any other by its number.
 constexpr uint16_t kTypeA = 1;
 constexpr uint16_t kTypeTxt = 16;
 constexpr uint16_t kTypeAaaa = 28;
 
+// Only kSecure shows that an answer is the origin's.
 enum class DnsVerdict : uint8_t {
   kSecure,    // Signed from the root down. A proven absence counts.
   kInsecure,  // Provably unsigned, so anyone could have forged it.
@@ -15,7 +17,7 @@ enum class DnsVerdict : uint8_t {
   kError,     // No answer, or no way to judge it.
 };
 
-// Why a lookup is bogus or an error.
+// Why a lookup is bogus or an error. DnsResult::message puts each in words.
 enum class DnsFault : uint8_t {
   kNone,
   // Bogus.
@@ -26,7 +28,7 @@ enum class DnsFault : uint8_t {
   kNoDenial,
   kInconsistent,
   kTooManyIterations,
-  // Errors.
+  // Errors. DnsResult::verdict takes all from here on as such.
   kBadQuestion,
   kBadClock,
   kNoReply,
@@ -49,7 +51,10 @@ class Lookup;
 // The outcome of a lookup. Its answers lie in the validator's memory, until the next lookup.
 class DnsResult {
  public:
+  // kError until a lookup has made the result.
   DnsVerdict verdict() const;
+
+  // kNone if it is secure or insecure.
   DnsFault fault() const { return fault_; }
 
   // The verdict, and its cause if it is bogus or an error.
@@ -64,13 +69,14 @@ class DnsResult {
   // With no answers, tells NXDOMAIN from a name that has none of this type.
   bool isNameError() const { return isNameError_; }
 
-  // How long the answers may be kept, in seconds.
+  // How long the answers may be kept, in seconds. 0 if there are none.
   uint32_t ttl() const { return ttl_; }
 
   // How many signatures held by proof, and how many were verified in full.
   uint8_t byProof() const { return byProof_; }
   uint8_t inFull() const { return inFull_; }
 
+  // How many queries it took: 2 if remembered keys were stale, and 0 if it was refused unsent.
   uint8_t roundTrips() const { return roundTrips_; }
 
  private:

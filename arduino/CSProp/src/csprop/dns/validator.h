@@ -21,10 +21,11 @@ class DnsValidator {
  public:
   // `memory` holds a reply's records, and any RSA that is done with no proof. An answer three
   // RSA-2048 zones deep takes 4.3 KB, and its denial by NSEC3 up to 6 KB. With no proof, RSA-2048
-  // takes 2.3 KB more.
+  // takes 2.3 KB more. The link and the memory must outlive the validator.
   DnsValidator(Link& gateway, Buffer memory);
 
   // Turns on the witness check. With no prime drawn it is the paper's check, where e allows one.
+  // The prime must outlive the validator, and may be drawn again between lookups.
   void usePrime(const SecretPrime& prime) { settings_.prime = &prime; }
 
   // Takes the signatures that are not RSA. With none, a chain that has one is an error.
@@ -34,13 +35,19 @@ class DnsValidator {
   void requireProofs() { settings_.requiresProofs = true; }
 
   // Replaces the built-in root anchors, 20326 and 38696, by the data of DS records for the root.
-  // They are not copied. If one is too short to be a DS, none is trusted.
+  // Each is binary: the key tag in two bytes, the algorithm, the digest type and the digest. They
+  // are not copied, nor is the array. If one is too short to be a DS, none is trusted. All
+  // remembered keys are forgotten.
   void setAnchors(const Bytes* anchors, size_t count);
 
   // Sets the earliest time that a lookup takes; the default is buildTime().
   void setFloor(uint32_t secondsSince1970) { floor_ = secondsSince1970; }
 
-  // Looks up a name like "www.example.com". `now` is in seconds since 1970.
+  // Looks up a name like "www.example.com", in any letter case and with or without a final dot.
+  // `now` is in seconds since 1970. It blocks, and ends the life of the last result's answers.
+  //
+  // kBadQuestion is for a name with a space, an escape or a byte that is not printable ASCII, and
+  // for a type that nothing signs: RRSIG, OPT, and meta types like ANY.
   DnsResult lookup(const char* name, uint16_t type, uint32_t now);
 
  private:
