@@ -10,6 +10,8 @@ namespace dns {
 
 // What a validator is told once.
 struct Settings {
+  bool usesWitness() const { return prime != nullptr && prime->isDrawn(); }
+
   const SecretPrime* prime;
   DnsVerifier verifier;
   const Bytes* anchors;

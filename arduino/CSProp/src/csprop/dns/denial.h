@@ -13,6 +13,9 @@ enum class Outcome : uint8_t { kUnproven, kOptOut, kProven };
 // picks the records that would make its case, and verifies those before it says yes.
 class Denial {
  public:
+  Denial(Context& context, Records records, const Zone& zone)
+      : context_(context), records_(records), zone_(zone) {}
+
   // The name does not exist, and no wildcard stands in for it.
   virtual Outcome noName(Name name) = 0;
 
@@ -29,8 +32,6 @@ class Denial {
   uint32_t ttl() const { return ttl_; }
 
  protected:
-  Denial(Context& context, Records records, const Zone& zone)
-      : context_(context), records_(records), zone_(zone) {}
   ~Denial() = default;
 
   // Tells whether a record claims to be this zone's. Nothing is verified yet.
@@ -58,8 +59,7 @@ class Denial {
 // RFC 4035 section 5.4.
 class NsecDenial final : public Denial {
  public:
-  NsecDenial(Context& context, Records records, const Zone& zone)
-      : Denial(context, records, zone) {}
+  using Denial::Denial;
 
   Outcome noName(Name name) override;
   Outcome noData(Name name, uint16_t type) override;
@@ -75,8 +75,7 @@ class NsecDenial final : public Denial {
 // RFC 5155 section 8.
 class Nsec3Denial final : public Denial {
  public:
-  Nsec3Denial(Context& context, Records records, const Zone& zone)
-      : Denial(context, records, zone) {}
+  using Denial::Denial;
 
   Outcome noName(Name name) override;
   Outcome noData(Name name, uint16_t type) override;

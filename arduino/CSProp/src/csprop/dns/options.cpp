@@ -1,7 +1,5 @@
 #include "options.h"
 
-#include <string.h>
-
 #include "../verify.h"
 #include "../witness.h"
 #include "record_set.h"
@@ -10,25 +8,6 @@ namespace csprop {
 namespace detail {
 namespace dns {
 namespace {
-
-constexpr uint16_t kChainOption = 13;
-constexpr uint16_t kProofOption = 65463;
-constexpr uint8_t kProofVersion = 1;
-
-bool usesWitness(const Context& context) {
-  return context.settings.prime != nullptr && context.settings.prime->isDrawn();
-}
-
-uint8_t* append(uint8_t* out, Bytes bytes) {
-  memcpy(out, bytes.data, bytes.size);
-  return out + bytes.size;
-}
-
-uint8_t* append(uint8_t* out, size_t first, size_t second) {
-  store16(out, first);
-  store16(out + 2, second);
-  return out + 4;
-}
 
 class ProofReader {
  public:
@@ -69,8 +48,8 @@ class ProofReader {
     const Key rsa = Dnskey{key->data}.rsa();
     const Scheme scheme = Scheme::pkcs1(*hash);
     const Bytes expected(digest, hash->size);
-    if (usesWitness(context_) ? byWitness(rsa, scheme, expected, size)
-                              : byPaper(rsa, scheme, expected, size)) {
+    if (context_.settings.usesWitness() ? byWitness(rsa, scheme, expected, size)
+                                        : byPaper(rsa, scheme, expected, size)) {
       rrsig.signedBy = key;
       context_.byProof++;
     }
@@ -153,30 +132,6 @@ class ProofReader {
 };
 
 }  // namespace
-
-bool sendQuery(Context& context, Link& link, const Question& question, Name trustPoint) {
-  // One question and one OPT record. RD and CD are set.
-  const uint8_t header[] = {0x01, 0x10, 0, 1, 0, 0, 0, 0, 0, 1};
-  // A size of 1232, and DO.
-  const uint8_t opt[] = {0, 0, kOpt, 0x04, 0xd0, 0, 0, 0x80, 0};
-  uint8_t request[1 + Header::kSize] = {kProofVersion};
-  const uint8_t flags = usesWitness(context) ? Header::kQuotients : 0;
-  Header{flags, 3}.write(request + 1);
-
-  const size_t optionsSize = 4 + sizeof request + 4 + trustPoint.wire().size;
-  const size_t size =
-      4 + sizeof header + question.name.wire().size + 4 + sizeof opt + 2 + optionsSize;
-  const Buffer room = context.spare();
-  if (size > room.size) {
-    return context.fail(DnsFault::kNoRoom);
-  }
-  uint8_t* out = append(append(room.data, size - 2, question.id), header);
-  out = append(append(append(out, question.name.wire()), question.type, kClassIn), opt);
-  store16(out, optionsSize);
-  out = append(append(out + 2, kProofOption, sizeof request), request);
-  append(append(out, kChainOption, trustPoint.wire().size), trustPoint.wire());
-  return (link.begin() && link.write({room.data, size})) || context.fail(DnsFault::kNoReply);
-}
 
 bool readOptions(Context& context, Input& input, const Reply& reply, const Name* known) {
   const size_t end = input.left() - reply.optionsSize();

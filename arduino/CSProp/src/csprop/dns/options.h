@@ -7,8 +7,9 @@ namespace csprop {
 namespace detail {
 namespace dns {
 
-// Sends a query for the chain below a trust point, with proofs.
-bool sendQuery(Context& context, Link& link, const Question& question, Name trustPoint);
+constexpr uint16_t kChainOption = 13;
+constexpr uint16_t kProofOption = 65463;
+constexpr uint8_t kProofVersion = 1;
 
 // Reads the rest of a reply. Each proof is checked as it passes, under the key that its RRSIG
 // names, and is not kept. One that holds is noted in the RRSIG; whether that key is to be trusted

@@ -2,6 +2,7 @@
 
 #include "lookup.h"
 #include "options.h"
+#include "query.h"
 
 namespace csprop {
 namespace {
