@@ -1,7 +1,6 @@
 // Resolves a name with DNSSEC on an MKR WiFi 1010, through a gateway that it does not trust:
 //
-//   java -jar csprop-resolver.jar serve --listen 0.0.0.0:53 --upstream 9.9.9.9
-//       --allow 192.168.1.0/24
+// java -jar csprop-resolver.jar serve --listen 0.0.0.0:53 --upstream 9.9.9.9 --allow 192.168.1.0/24
 //
 // Needs the WiFiNINA, ArduinoECCX08 and ArduinoBearSSL libraries. BearSSL checks the ECDSA links,
 // such as those of com.
