@@ -66,10 +66,9 @@ Status Key::check() const {
 namespace detail {
 
 uint64_t shortExponent(const Key& key) {
-  const Bytes exponent = key.exponent();
   uint64_t value = 0;
-  for (size_t i = 0; i < exponent.size && exponent.size < sizeof value; i++) {
-    value = value << 8 | exponent.data[i];
+  for (size_t i = 0; i < key.exponent().size && key.exponent().size < sizeof value; i++) {
+    value = value << 8 | key.exponent().data[i];
   }
   return value;
 }
