@@ -15,7 +15,7 @@ namespace csprop {
 // BearSSL's hooks carry no context, so one profile exists and one handshake runs at a time. If the
 // gateway is down, slow or sends a bad proof, BearSSL does the work itself.
 //
-// RAM: 104 bytes, and the stack that BearSSL's own RSA takes.
+// RAM: 100 bytes, and the stack that BearSSL's own RSA takes.
 class TlsProfile : detail::Uncopyable {
  public:
   // How the last handshake was checked. ECDSA is BearSSL's alone, and is not counted.

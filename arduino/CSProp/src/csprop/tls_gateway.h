@@ -10,7 +10,7 @@ namespace detail {
 // The device's end of the side channel of `csprop-tls.jar gateway`, under the witness check. It
 // knows nothing of any TLS library; CSPropBearSSL.h joins it to one.
 //
-// RAM: 16 bytes, and 1,400 of stack.
+// RAM: 12 bytes, and 1,400 of stack.
 class TlsGateway {
  public:
   TlsGateway(Link& link, const SecretPrime& prime) : link_(link), prime_(prime) {}

@@ -15,7 +15,7 @@ class TlsGateway;
 //   while (check.remaining() > 0 && receive(piece)) { check.update(piece); }
 //   if (check.finish(digest).ok()) { ... }
 //
-// RAM: the SecretPrime, 280 bytes for this object and 450 of stack. PSS also needs L bytes for the
+// RAM: the SecretPrime, 272 bytes for this object and 450 of stack. PSS also needs L bytes for the
 // proof's result, and 1,300 of stack.
 class WitnessCheck {
  public:
