@@ -2,20 +2,13 @@ package org.csprop.aq;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;
-import java.util.concurrent.TimeUnit;
 import org.bouncycastle.math.ec.ECMultiplier;
 import org.bouncycastle.math.ec.ECPoint;
 import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 import org.bouncycastle.math.ec.WNafL2RMultiplier;
+import org.csprop.bench.rig.Microbenchmark;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
 /**
@@ -24,13 +17,8 @@ import org.openjdk.jmh.annotations.Warmup;
  * <p>This shares the library's package. So the counterparts run the library's own code, and the
  * paper's unsafe parameters need not be public.
  */
-@State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Warmup(iterations = 4, time = 1)
-@Measurement(iterations = 5, time = 1)
-@Fork(2)
-public abstract class Senders {
+public abstract class Senders extends Microbenchmark {
   static final byte[] CONTEXT = {};
   static final byte[] MESSAGE = new byte[32];
   private static final String RECEIVER = "receiver";

@@ -1,20 +1,13 @@
 package org.csprop.bench.dnssec;
 
 import java.io.IOException;
-import java.util.concurrent.TimeUnit;
+import org.csprop.bench.rig.Microbenchmark;
 import org.csprop.dnssec.device.LookupResult;
 import org.csprop.dnssec.device.Validator;
 import org.csprop.rsa.Check;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 import org.xbill.DNS.Message;
 
@@ -22,13 +15,8 @@ import org.xbill.DNS.Message;
  * The device's CPU for a cold lookup of www.example.com: three zones and six RSA-2048 signatures,
  * from wire bytes in memory to the verdict. No key survives from one lookup to the next.
  */
-@State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Warmup(iterations = 5, time = 1)
-@Measurement(iterations = 5, time = 1)
-@Fork(2)
-public class ChainBench {
+public class ChainBench extends Microbenchmark {
   @Param({"65537", "65541"})
   public long exponent;
 

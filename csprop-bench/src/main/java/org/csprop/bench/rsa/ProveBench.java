@@ -1,32 +1,18 @@
 package org.csprop.bench.rsa;
 
 import java.security.GeneralSecurityException;
-import java.util.concurrent.TimeUnit;
+import org.csprop.bench.rig.Microbenchmark;
 import org.csprop.rsa.Proof;
 import org.csprop.rsa.ProofException;
 import org.csprop.rsa.ProofRequest;
 import org.csprop.rsa.Prover;
 import org.csprop.rsa.RsaKey;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** The gateway's cost of one proof, with nothing cached for the signature or the key. */
-@State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 3, time = 1)
-@Measurement(iterations = 5, time = 1)
-@Fork(2)
-public class ProveBench {
+public class ProveBench extends Microbenchmark {
   @Param({"65537", "65541"})
   public long exponent;
 

@@ -3,9 +3,9 @@ package org.csprop.bench.rsa;
 import java.security.GeneralSecurityException;
 import java.security.Signature;
 import java.security.SignatureException;
-import java.util.concurrent.TimeUnit;
 import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.signers.RSADigestSigner;
+import org.csprop.bench.rig.Microbenchmark;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
 import org.csprop.rsa.Hash;
@@ -16,28 +16,14 @@ import org.csprop.rsa.Prover;
 import org.csprop.rsa.SignatureScheme;
 import org.csprop.rsa.Verifier;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * One signature, from its bytes or its proof's bytes to the verdict, hashing included. Both sides
  * reuse their verifier, and both throw on a wrong verdict.
  */
-@State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 3, time = 1)
-@Measurement(iterations = 5, time = 1)
-@Fork(2)
-public class VerifyBench {
+public class VerifyBench extends Microbenchmark {
   @Param({"65537", "65541"})
   public long exponent;
 

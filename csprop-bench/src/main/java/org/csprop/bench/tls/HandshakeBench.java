@@ -6,16 +6,12 @@ import java.security.cert.CertificateException;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
+import org.csprop.bench.rig.Microbenchmark;
 import org.csprop.rsa.Check;
 import org.csprop.tls.device.HandshakeReport;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Level;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -29,13 +25,10 @@ import org.openjdk.jmh.annotations.Warmup;
  * <p>Both sides use the same engine, suite, key share and PKIX validator. Neither pays for Bouncy
  * Castle's primality test: ours skips it, and the stock client has met each modulus before.
  */
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Warmup(iterations = 6, time = 5)
-@Measurement(iterations = 5, time = 1)
 // Set-up records every client, and the paper's check warns that it cannot help with a prime e.
 @Fork(value = 1, jvmArgsPrepend = "-Dcsprop.log=ERROR")
-public class HandshakeBench {
+public class HandshakeBench extends Microbenchmark {
   /** Whether the client has met the origin's certificates before. */
   @State(Scope.Thread)
   public static class Contact {
