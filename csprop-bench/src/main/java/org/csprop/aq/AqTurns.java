@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.bouncycastle.math.ec.FixedPointUtil;
-import org.csprop.bench.report.Timetable;
 import org.csprop.bench.rig.Workload;
 import org.csprop.bench.rig.Workloads;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -32,14 +31,6 @@ public final class AqTurns {
           List.of("signcryptionCertified", "signcryption.*"));
 
   private AqTurns() {}
-
-  /** Times the rows in this JVM, as for a profiler. See {@link Timetable#run}. */
-  public static void main(String[] args) throws Exception {
-    try (Workloads rows = new Workloads("aq")) {
-      addTo(rows);
-      new Timetable(rows.all()).run(args);
-    }
-  }
 
   /** Adds a group for each family in each setting, named like {@code AqBench, eciesCertified}. */
   public static void addTo(Workloads rows) throws Exception {

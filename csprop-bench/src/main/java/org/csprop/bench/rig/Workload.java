@@ -43,8 +43,7 @@ public final class Workload {
     void run() throws Exception;
   }
 
-  /** Names some work. */
-  public Workload(Label label, Callable<?> work) {
+  Workload(Label label, Callable<?> work) {
     this.label = label;
     this.work = work;
   }

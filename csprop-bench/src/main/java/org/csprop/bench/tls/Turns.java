@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import org.csprop.bench.report.Timetable;
 import org.csprop.bench.rig.Ports;
 import org.csprop.bench.rig.Workload;
 import org.csprop.bench.rig.Workloads;
@@ -40,14 +39,6 @@ public final class Turns {
           Map.entry(Check.PAPER, PAPERS));
 
   private Turns() {}
-
-  /** Times the replayed rows in this JVM, as for a profiler. See {@link Timetable#run}. */
-  public static void main(String[] args) throws Exception {
-    try (Workloads rows = new Workloads("tls")) {
-      addTo(rows, Optional.empty());
-      new Timetable(rows.all()).run(args);
-    }
-  }
 
   /** Names a group, where the setting is {@code first}, {@code warm} or {@code live}. */
   public static String group(Kind kind, String setting) {
