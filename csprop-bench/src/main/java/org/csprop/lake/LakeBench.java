@@ -1,5 +1,7 @@
 package org.csprop.lake;
 
+import static org.csprop.bench.rig.Exponents.USUAL;
+
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import javax.crypto.Cipher;
@@ -66,7 +68,7 @@ public class LakeBench extends Microbenchmark {
     decryption.init(Cipher.DECRYPT_MODE, parties.server.key());
     premaster = parties.transportPremaster();
     standard = Shake.inMemory(parties, Parties.FULL_SIZES, 3, 0);
-    withUsualExponent = Shake.inMemory(parties, Parties.FULL_SIZES, 65537, 0);
+    withUsualExponent = Shake.inMemory(parties, Parties.FULL_SIZES, USUAL, 0);
     withPaperSizes = Shake.inMemory(parties, Parties.unsafePaperSizes(bits), 3, 0);
     puzzling = Shake.inMemory(parties, Parties.FULL_SIZES, 3, 1);
   }

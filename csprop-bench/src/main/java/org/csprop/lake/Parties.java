@@ -1,5 +1,7 @@
 package org.csprop.lake;
 
+import static org.csprop.bench.rig.Exponents.USUAL;
+
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -40,8 +42,8 @@ final class Parties {
     this.bits = bits;
     // Sharing a key changes no cost.
     Issuer issuer = new Issuer(Instant.now().minusSeconds(60), expiry, random);
-    Identity root = issuer.authority("root", key(65537), null);
-    server = issuer.server(List.of(HOST), key(65537), root);
+    Identity root = issuer.authority("root", key(USUAL), null);
+    server = issuer.server(List.of(HOST), key(USUAL), root);
     trust = PropagatingSocketFactory.alone().trust(root.chain()).build();
     encryption.init(Cipher.ENCRYPT_MODE, server.certificate().getPublicKey());
   }

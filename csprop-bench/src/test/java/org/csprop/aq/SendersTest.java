@@ -12,7 +12,7 @@ class SendersTest {
   void everyRowOpensOrAgreesAndEveryFirstContactChecksItsCredential() throws Exception {
     Senders bench = new AqBench();
     bench.provision();
-    for (Method row : AqTurns.rows()) {
+    for (Method row : AqRows.rows()) {
       String name = row.getName();
       boolean selfCertified = name.matches("(?i).*aq.*");
       NodeKey receiver = selfCertified ? bench.receiver : bench.certifiedReceiver;
@@ -33,7 +33,7 @@ class SendersTest {
     }
     bench.certificate[bench.certificate.length - 1] ^= 1;
     bench.identity[bench.identity.length - 1] ^= 1;
-    for (Method row : AqTurns.rows()) {
+    for (Method row : AqRows.rows()) {
       if (!row.getName().matches("(ecies|signcryption)Aq(Dbpv|Comb)")) {
         assertThatThrownBy(() -> row.invoke(bench), row.getName())
             .hasCauseInstanceOf(AqException.class);

@@ -1,12 +1,15 @@
 package org.csprop.bench.dnssec;
 
+import static org.csprop.bench.rig.Exponents.OURS;
+import static org.csprop.bench.rig.Exponents.USUAL;
+
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.csprop.bench.rig.Exponents;
 import org.csprop.bench.rig.Ports;
-import org.csprop.bench.rig.StoredKeys;
 import org.csprop.bench.rig.Workloads;
 import org.csprop.dnssec.device.Validator;
 import org.csprop.dnssec.wire.Transports;
@@ -23,15 +26,13 @@ public final class LookupRows {
   /** The group whose gateway fetches and proves afresh. */
   public static final String CACHE_OFF = "cache off";
 
-  private static final long USUAL = 65537;
-  private static final long OURS = 65541;
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private LookupRows() {}
 
   /** Adds the replayed group, and the other two if there is a gateway. */
   public static void addTo(Workloads rows, Optional<Ports> gateway) throws IOException {
-    for (long exponent : StoredKeys.EXPONENTS) {
+    for (long exponent : Exponents.RSA) {
       RecordedChain chain = new RecordedChain(exponent);
       addReplayed(rows.group(REPLAYED, RecordedChain.BITS), chain, exponent);
       if (gateway.isPresent()) {

@@ -6,8 +6,8 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import org.csprop.bench.rig.Exponents;
 import org.csprop.bench.rig.Ports;
-import org.csprop.bench.rig.StoredKeys;
 import org.csprop.dnssec.gateway.Gateway;
 import org.csprop.dnssec.wire.DnsServer;
 import org.csprop.dnssec.wire.Transport;
@@ -25,7 +25,7 @@ public final class Resolvers {
   /** Starts each exponent's zones on loopback, and two resolvers in front of them. */
   public static void start(Ports ports, AllowList clients, Consumer<Server> keep)
       throws IOException {
-    for (long exponent : StoredKeys.EXPONENTS) {
+    for (long exponent : Exponents.RSA) {
       DnsServer zones = DnsServer.builder(RecordedChain.testbed(exponent)).build();
       keep.accept(zones);
       InetSocketAddress authority =

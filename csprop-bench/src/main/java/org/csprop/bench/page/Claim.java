@@ -1,5 +1,7 @@
 package org.csprop.bench.page;
 
+import static org.csprop.bench.rig.Exponents.USUAL;
+
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -8,14 +10,11 @@ import org.csprop.bench.results.Profile;
 import org.csprop.bench.results.Results;
 import org.csprop.bench.results.Row;
 import org.csprop.bench.rig.Label;
+import org.csprop.bench.tls.HandshakeRows;
 import org.csprop.bench.tls.Kind;
-import org.csprop.bench.tls.Turns;
 
 /** One of our ratios, with what a paper says of it if one does. */
 final class Claim {
-  static final long USUAL = 65537;
-  static final long OURS = 65541;
-  static final long PAPERS = 65463;
   static final int BITS = 2048;
 
   final String source;
@@ -43,7 +42,7 @@ final class Claim {
   }
 
   static Label handshake(Kind kind, String setting, String name, long exponent) {
-    return new Label("tls", Turns.group(kind, setting), BITS, name, exponent);
+    return new Label("tls", HandshakeRows.group(kind, setting), BITS, name, exponent);
   }
 
   /** Adds a column of our figure for each profile. */

@@ -1,11 +1,11 @@
 package org.csprop.bench.page;
 
 import static org.csprop.bench.page.Claim.BITS;
-import static org.csprop.bench.page.Claim.OURS;
-import static org.csprop.bench.page.Claim.USUAL;
 import static org.csprop.bench.page.Claim.handshake;
 import static org.csprop.bench.page.Claim.lookup;
 import static org.csprop.bench.page.Claim.signature;
+import static org.csprop.bench.rig.Exponents.OURS;
+import static org.csprop.bench.rig.Exponents.USUAL;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

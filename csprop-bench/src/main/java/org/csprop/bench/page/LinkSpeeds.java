@@ -1,5 +1,8 @@
 package org.csprop.bench.page;
 
+import static org.csprop.bench.rig.Exponents.OURS;
+import static org.csprop.bench.rig.Exponents.USUAL;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,8 +15,8 @@ import org.csprop.bench.results.Results;
 import org.csprop.bench.results.Row;
 import org.csprop.bench.rig.Label;
 import org.csprop.bench.rig.Workload;
+import org.csprop.bench.tls.HandshakeRows;
 import org.csprop.bench.tls.Kind;
-import org.csprop.bench.tls.Turns;
 
 /** Total time against the speed of the device's link: the measured time, plus its bytes' time. */
 final class LinkSpeeds {
@@ -65,7 +68,7 @@ final class LinkSpeeds {
           section,
           "A cold lookup",
           profile,
-          costs(results, profile, new Label("dnssec", LookupRows.CACHE_ON, BITS, "full", 65537)));
+          costs(results, profile, new Label("dnssec", LookupRows.CACHE_ON, BITS, "full", USUAL)));
     }
     for (Profile profile : results.profiles()) {
       add(
@@ -75,14 +78,14 @@ final class LinkSpeeds {
           costs(
               results,
               profile,
-              new Label("tls", Turns.group(Kind.TLS13, "live"), BITS, "stock", 65537)));
+              new Label("tls", HandshakeRows.group(Kind.TLS13, "live"), BITS, "stock", USUAL)));
     }
     for (Profile profile : results.profiles()) {
       add(
           section,
           "One signature",
           profile,
-          costs(results, profile, new Label("signature", "verify", BITS, "jdk", 65537)));
+          costs(results, profile, new Label("signature", "verify", BITS, "jdk", USUAL)));
     }
     return section;
   }
@@ -93,9 +96,9 @@ final class LinkSpeeds {
     for (Label label :
         List.of(
             plain,
-            plain.sibling("paper", 65541),
-            plain.sibling("witness", 65541),
-            plain.sibling("witness", 65537))) {
+            plain.sibling("paper", OURS),
+            plain.sibling("witness", OURS),
+            plain.sibling("witness", USUAL))) {
       Optional<Row> row = results.find(label, profile);
       Long bytes = row.map(found -> found.sizes.get(Workload.BYTES)).orElse(null);
       if (bytes == null) {

@@ -1,11 +1,12 @@
 package org.csprop.bench.page;
 
 import static org.csprop.bench.page.Claim.BITS;
-import static org.csprop.bench.page.Claim.PAPERS;
-import static org.csprop.bench.page.Claim.USUAL;
 import static org.csprop.bench.page.Claim.handshake;
 import static org.csprop.bench.page.Claim.lookup;
 import static org.csprop.bench.page.Claim.signature;
+import static org.csprop.bench.rig.Exponents.CURVES;
+import static org.csprop.bench.rig.Exponents.PAPERS;
+import static org.csprop.bench.rig.Exponents.USUAL;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -74,7 +75,7 @@ final class Papers {
 
   private static List<Claim> figure7AndTable4() {
     Label live = handshake(Kind.TLS13, "live", "stock", USUAL);
-    Label curves = handshake(Kind.RSA, "first", "stockEcdsa", 0);
+    Label curves = handshake(Kind.RSA, "first", "stockEcdsa", CURVES);
     return List.of(
         new Claim(
                 "Figure 7",
@@ -111,7 +112,7 @@ final class Papers {
         new Claim(
                 "Table 4",
                 "The same with the chain cached",
-                handshake(Kind.RSA, "warm", "stockEcdsa", 0),
+                handshake(Kind.RSA, "warm", "stockEcdsa", CURVES),
                 "paper",
                 PAPERS)
             .beside("2.5 to 2.9", "What remains depends on how well the library does P-256."));

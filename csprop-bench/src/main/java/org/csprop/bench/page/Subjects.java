@@ -1,16 +1,19 @@
 package org.csprop.bench.page;
 
+import static org.csprop.bench.rig.Exponents.CURVES;
+import static org.csprop.bench.rig.Exponents.PAPERS;
+
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.csprop.aq.AqTurns;
+import org.csprop.aq.AqRows;
 import org.csprop.bench.dnssec.LookupRows;
 import org.csprop.bench.page.Speeds.Ratio;
 import org.csprop.bench.results.Profile;
 import org.csprop.bench.results.Results;
 import org.csprop.bench.rig.Label;
+import org.csprop.bench.tls.HandshakeRows;
 import org.csprop.bench.tls.Kind;
-import org.csprop.bench.tls.Turns;
 
 /** The sections that give each subject's rows in full. */
 final class Subjects {
@@ -67,19 +70,19 @@ final class Subjects {
             "The origin sends each message as soon as it is made. So under TLS 1.3 the stock client"
                 + " checks the chain while the origin signs, and ours waits for that signature, to"
                 + " fetch every proof in one round trip.");
-    for (Kind kind : Turns.REPLAYED) {
+    for (Kind kind : HandshakeRows.REPLAYED) {
       String name = HANDSHAKES.getOrDefault(kind, kind.name());
       section.add(
           speeds.table(
               name + " at first contact, replayed from memory",
-              results.labels("tls", Turns.group(kind, "first")),
+              results.labels("tls", HandshakeRows.group(kind, "first")),
               Ratio.FASTER));
       section.add(
           speeds.table(
               name + " with the chain cached, replayed from memory",
-              results.labels("tls", Turns.group(kind, "warm")),
+              results.labels("tls", HandshakeRows.group(kind, "warm")),
               Ratio.FASTER));
-      addLive(section, name + ", live", results.labels("tls", Turns.group(kind, "live")));
+      addLive(section, name + ", live", results.labels("tls", HandshakeRows.group(kind, "live")));
     }
     return section;
   }
@@ -97,7 +100,7 @@ final class Subjects {
     List<Label> verify = results.labels("signature", "verify");
     List<Label> drawn =
         verify.stream()
-            .filter(label -> label.exponent != 0 && label.exponent != 65463)
+            .filter(label -> label.exponent != CURVES && label.exponent != PAPERS)
             .collect(Collectors.toList());
     results
         .profiles()
@@ -136,8 +139,7 @@ final class Subjects {
                 results.labels("aq", "AqUnsafePaperBench, .*"),
                 Ratio.FASTER))
         .add(
-            speeds.table(
-                "Built once, for P-256", results.labels("aq", AqTurns.SET_UP), Ratio.NONE));
+            speeds.table("Built once, for P-256", results.labels("aq", AqRows.SET_UP), Ratio.NONE));
   }
 
   Section lake() {

@@ -1,5 +1,8 @@
 package org.csprop.bench.report;
 
+import static org.csprop.bench.rig.Exponents.OURS;
+import static org.csprop.bench.rig.Exponents.USUAL;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -29,14 +32,14 @@ final class ChecksCommand implements Callable<Integer> {
     Results results = new Results(Map.of());
     Measurer.run(Subject.DNSSEC, Profile.C1, SCALE, Optional.empty(), () -> {})
         .forEach(results::add);
-    Label full = new Label(Subject.DNSSEC.toString(), LookupRows.REPLAYED, 2048, "full", 65537);
+    Label full = new Label(Subject.DNSSEC.toString(), LookupRows.REPLAYED, 2048, "full", USUAL);
     Row baseline = results.find(full, Profile.C1).orElseThrow();
     for (Label label :
         List.of(
             full,
-            full.sibling("paper", 65541),
-            full.sibling("witness", 65537),
-            full.sibling("witness", 65541))) {
+            full.sibling("paper", OURS),
+            full.sibling("witness", USUAL),
+            full.sibling("witness", OURS))) {
       Row row = results.find(label, Profile.C1).orElseThrow();
       spec.commandLine()
           .getOut()

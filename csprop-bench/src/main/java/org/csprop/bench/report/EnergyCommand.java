@@ -15,8 +15,8 @@ import org.csprop.bench.results.Machine;
 import org.csprop.bench.rig.Ports;
 import org.csprop.bench.rig.Workload;
 import org.csprop.bench.rig.Workloads;
+import org.csprop.bench.tls.HandshakeRows;
 import org.csprop.bench.tls.Kind;
-import org.csprop.bench.tls.Turns;
 import org.csprop.ops.OutputFile;
 import org.csprop.ops.Printable;
 import picocli.CommandLine.Command;
@@ -78,11 +78,12 @@ final class EnergyCommand implements Callable<Integer> {
     try (Workloads lookups = new Workloads(Subject.DNSSEC.toString());
         Workloads handshakes = new Workloads(Subject.TLS.toString())) {
       LookupRows.addTo(lookups, remote);
-      Turns.addTo(handshakes, remote);
+      HandshakeRows.addTo(handshakes, remote);
       // A gateway on this machine would be on the meter too, so without another it is replayed.
       List<Workload> rows = new ArrayList<>();
       rows.addAll(pick(lookups, remote.isPresent() ? LookupRows.CACHE_OFF : LookupRows.REPLAYED));
-      rows.addAll(pick(handshakes, Turns.group(Kind.TLS13, remote.isPresent() ? "live" : "first")));
+      rows.addAll(
+          pick(handshakes, HandshakeRows.group(Kind.TLS13, remote.isPresent() ? "live" : "first")));
       new Timetable(rows).warmUp(first);
       OutputFile.create(folder.file(Folder.SCHEDULE), holds.run(rows, setting, err).toJson());
     } catch (IllegalStateException e) {

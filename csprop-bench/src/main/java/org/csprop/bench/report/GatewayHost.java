@@ -10,7 +10,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import org.csprop.bench.dnssec.Resolvers;
 import org.csprop.bench.rig.Ports;
-import org.csprop.bench.tls.Turns;
+import org.csprop.bench.tls.TlsServers;
 import org.csprop.ops.Addresses;
 import org.csprop.ops.AllowList;
 import org.csprop.ops.Server;
@@ -78,7 +78,7 @@ final class GatewayHost implements Server {
     Ports ports = new Ports(first);
     Resolvers.start(ports, AllowList.of(clients), servers::add);
     try {
-      Turns.startServers(ports, clients, servers::add);
+      TlsServers.start(ports, clients, servers::add);
     } catch (GeneralSecurityException e) {
       throw new IOException("cannot make the origins' certificates: " + e.getMessage(), e);
     }

@@ -1,6 +1,7 @@
 package org.csprop.bench.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.csprop.bench.rig.Exponents.USUAL;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ final class OpenSsl {
       if (line.group(1).equals("4")) {
         add(rows, new Label("signature", "verify", 2048, "ecdsaOpenssl", 0), line.group(4));
       } else {
-        add(rows, new Label("signature", "verify", bits, "openssl", 65537), line.group(4));
+        add(rows, new Label("signature", "verify", bits, "openssl", USUAL), line.group(4));
         add(rows, new Label("lake", "server", bits, "opensslPrivate", 0), line.group(3));
       }
     }

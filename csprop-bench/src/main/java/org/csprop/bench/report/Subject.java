@@ -3,13 +3,13 @@ package org.csprop.bench.report;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
-import org.csprop.aq.AqTurns;
+import org.csprop.aq.AqRows;
 import org.csprop.bench.dnssec.LookupRows;
 import org.csprop.bench.results.Profile;
 import org.csprop.bench.rig.Ports;
 import org.csprop.bench.rig.Workloads;
 import org.csprop.bench.rsa.SignatureRows;
-import org.csprop.bench.tls.Turns;
+import org.csprop.bench.tls.HandshakeRows;
 import org.csprop.lake.LakeRows;
 
 /** What can be evaluated, with the seconds that each takes. A subject gets a JVM to itself. */
@@ -53,10 +53,10 @@ enum Subject {
         LookupRows.addTo(rows, gateway);
         break;
       case TLS:
-        Turns.addTo(rows, gateway);
+        HandshakeRows.addTo(rows, gateway);
         break;
       case AQ:
-        AqTurns.addTo(rows);
+        AqRows.addTo(rows);
         break;
       default:
         LakeRows.addTo(rows);

@@ -38,9 +38,9 @@ public final class Ports {
     return at(exponent, 1);
   }
 
-  /** Returns the TLS origin with this exponent, or with 0, the one with ECDSA. */
+  /** Returns the TLS origin with this exponent, or for {@link Exponents#CURVES} the ECDSA one. */
   public InetSocketAddress origin(long exponent) {
-    return exponent == 0 ? at(COUNT - 2) : at(exponent, 2);
+    return exponent == Exponents.CURVES ? at(COUNT - 2) : at(exponent, 2);
   }
 
   /** Returns the TLS gateway. */
@@ -54,7 +54,7 @@ public final class Ports {
   }
 
   private InetSocketAddress at(long exponent, int offset) {
-    return at(PER_EXPONENT * StoredKeys.EXPONENTS.indexOf(exponent) + offset);
+    return at(PER_EXPONENT * Exponents.RSA.indexOf(exponent) + offset);
   }
 
   private InetSocketAddress at(int offset) {

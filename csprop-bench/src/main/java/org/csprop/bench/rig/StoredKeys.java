@@ -28,9 +28,6 @@ import org.csprop.rsa.SignaturePropagation;
  * must have the same ones. Anyone can read them, so they protect nothing.
  */
 public final class StoredKeys {
-  /** The usual exponent, our own default, and the paper's. The last two are multiples of 3. */
-  public static final List<Long> EXPONENTS = List.of(65537L, 65541L, 65463L);
-
   private static final List<BigInteger> PRIMES = read();
 
   private StoredKeys() {}

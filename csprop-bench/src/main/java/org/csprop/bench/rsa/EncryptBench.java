@@ -1,5 +1,8 @@
 package org.csprop.bench.rsa;
 
+import static org.csprop.bench.rig.Exponents.PAPERS;
+import static org.csprop.bench.rig.Exponents.USUAL;
+
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
@@ -35,14 +38,14 @@ public class EncryptBench extends Microbenchmark {
   /** Loads the keys. */
   @Setup
   public void setUp() throws GeneralSecurityException {
-    SignedMessage usual = SignedMessage.of(bits, 65537);
+    SignedMessage usual = SignedMessage.of(bits, USUAL);
     var sha256 =
         new OAEPParameterSpec(
             "SHA-256", "MGF1", MGF1ParameterSpec.SHA256, PSource.PSpecified.DEFAULT);
     cipher = Cipher.getInstance("RSA/ECB/OAEPPadding");
     cipher.init(Cipher.ENCRYPT_MODE, usual.jdkKey, sha256, random);
     oaep.init(true, new ParametersWithRandom(usual.bouncyCastleKey(), random));
-    factored = SignedMessage.of(bits, 65463).key;
+    factored = SignedMessage.of(bits, PAPERS).key;
   }
 
   /** The baseline, with e = 65537. */

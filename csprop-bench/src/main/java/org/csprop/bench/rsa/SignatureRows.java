@@ -1,11 +1,13 @@
 package org.csprop.bench.rsa;
 
+import static org.csprop.bench.rig.Exponents.PAPERS;
+import static org.csprop.bench.rig.Exponents.USUAL;
 import static org.csprop.bench.rig.Workload.BYTES;
 
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.List;
-import org.csprop.bench.rig.StoredKeys;
+import org.csprop.bench.rig.Exponents;
 import org.csprop.bench.rig.Workload;
 import org.csprop.bench.rig.Workloads;
 
@@ -15,8 +17,6 @@ public final class SignatureRows {
   public static final List<Integer> SIZES = List.of(1024, 2048, 3072, 4096, 8192);
 
   private static final int USUAL_BITS = 2048;
-  private static final long USUAL = 65537;
-  private static final long PAPERS = 65463;
   private static final int PRIMES_PER_SAMPLE = 10;
 
   private SignatureRows() {}
@@ -48,7 +48,7 @@ public final class SignatureRows {
     VerifyBench usual = verifying(bits, USUAL);
     group.add("jdk", USUAL, Workload.of(usual::jdk)).size(BYTES, bits / 8);
     group.add("bouncyCastle", USUAL, Workload.of(usual::bouncyCastle)).size(BYTES, bits / 8);
-    for (long exponent : StoredKeys.EXPONENTS) {
+    for (long exponent : Exponents.RSA) {
       VerifyBench bench = verifying(bits, exponent);
       group
           .add("witness", exponent, Workload.of(bench::witness))
@@ -69,7 +69,7 @@ public final class SignatureRows {
 
   private static void addProving(Workloads.Group group, int bits) throws GeneralSecurityException {
     group.add("jdkVerify", USUAL, Workload.of(verifying(bits, USUAL)::jdk));
-    for (long exponent : StoredKeys.EXPONENTS) {
+    for (long exponent : Exponents.RSA) {
       ProveBench bench = new ProveBench();
       bench.bits = bits;
       bench.exponent = exponent;

@@ -1,5 +1,7 @@
 package org.csprop.bench.tls;
 
+import static org.csprop.bench.rig.Exponents.CURVES;
+
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
@@ -88,7 +90,7 @@ public class HandshakeBench extends Microbenchmark {
     /** Makes the keys and the recording. */
     @Setup
     public void record() throws IOException, GeneralSecurityException {
-      stock = new StockClient(Pki.of(0), Kind.ECDHE_P256);
+      stock = new StockClient(Pki.of(CURVES), Kind.ECDHE_P256);
       stock.record();
     }
   }

@@ -1,5 +1,7 @@
 package org.csprop.bench.tls;
 
+import static org.csprop.bench.rig.Exponents.CURVES;
+
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -39,11 +41,11 @@ final class Pki {
     root = top.certificate();
   }
 
-  /** Returns the one with RSA keys of this exponent, or with 0, the one with P-256 keys. */
+  /** Returns the one with RSA keys of this exponent, or the one with P-256 keys. */
   static synchronized Pki of(long exponent) throws IOException, GeneralSecurityException {
     Pki made = MADE.get(exponent);
     if (made == null) {
-      made = new Pki(exponent == 0 ? StoredKeys.p256() : StoredKeys.rsa(BITS, exponent));
+      made = new Pki(exponent == CURVES ? StoredKeys.p256() : StoredKeys.rsa(BITS, exponent));
       MADE.put(exponent, made);
     }
     return made;

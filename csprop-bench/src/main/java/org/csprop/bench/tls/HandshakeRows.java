@@ -1,33 +1,29 @@
 package org.csprop.bench.tls;
 
+import static org.csprop.bench.rig.Exponents.CURVES;
+import static org.csprop.bench.rig.Exponents.OURS;
+import static org.csprop.bench.rig.Exponents.PAPERS;
+import static org.csprop.bench.rig.Exponents.USUAL;
+
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import org.csprop.bench.rig.Ports;
 import org.csprop.bench.rig.Workload;
 import org.csprop.bench.rig.Workloads;
-import org.csprop.ops.AllowList;
-import org.csprop.ops.Server;
 import org.csprop.rsa.Check;
 import org.csprop.tls.device.PropagatingSocketFactory;
-import org.csprop.tls.gateway.GatewayServer;
 
 /** The rows of a TLS handshake: replayed from memory, and live with an origin and a gateway. */
-public final class Turns {
+public final class HandshakeRows {
   /** The handshakes that are replayed. */
   public static final List<Kind> REPLAYED = List.of(Kind.TLS13, Kind.ECDHE, Kind.RSA);
 
   /** The handshakes that are run live: the paper's in name, and the paper's in substance. */
   public static final List<Kind> LIVE = List.of(Kind.TLS13, Kind.RSA);
-
-  private static final long USUAL = 65537;
-  private static final long OURS = 65541;
-  private static final long PAPERS = 65463;
-  private static final long CURVES = 0;
 
   /** The check and exponent of each of our rows. */
   private static final List<Map.Entry<Check, Long>> DEVICES =
@@ -38,7 +34,7 @@ public final class Turns {
           Map.entry(Check.PAPER, OURS),
           Map.entry(Check.PAPER, PAPERS));
 
-  private Turns() {}
+  private HandshakeRows() {}
 
   /** Names a group, where the setting is {@code first}, {@code warm} or {@code live}. */
   public static String group(Kind kind, String setting) {
@@ -58,25 +54,6 @@ public final class Turns {
         addLive(rows, kind, gateway.get());
       }
     }
-  }
-
-  /** Starts the origins and the TLS gateway of the live rows. */
-  public static void startServers(Ports ports, List<String> clients, Consumer<Server> keep)
-      throws IOException, GeneralSecurityException {
-    for (long exponent : List.of(USUAL, OURS, PAPERS, CURVES)) {
-      Origin origin = new Origin(Pki.of(exponent), AllowList.of(clients));
-      keep.accept(origin);
-      origin.listen(ports.origin(exponent));
-    }
-    // It relays only to an address that is reserved for documentation, and so to no one.
-    GatewayServer gateway =
-        GatewayServer.builder()
-            .allowClients(clients)
-            .rateLimit(0)
-            .allowDestinations(List.of("192.0.2.0"))
-            .build();
-    keep.accept(gateway);
-    gateway.listen(ports.tlsGateway());
   }
 
   private static void addReplayed(Workloads.Group group, Kind kind, String caches)

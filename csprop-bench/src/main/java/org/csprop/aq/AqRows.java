@@ -16,7 +16,7 @@ import org.csprop.bench.rig.Workloads;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** The rows of {@link Senders}, with what each stores and sends. */
-public final class AqTurns {
+public final class AqRows {
   /** The group of what is built once. Its rows have no baseline. */
   public static final String SET_UP = "built once";
 
@@ -30,7 +30,7 @@ public final class AqTurns {
           List.of("eciesCertified", "ecies.*"),
           List.of("signcryptionCertified", "signcryption.*"));
 
-  private AqTurns() {}
+  private AqRows() {}
 
   /** Adds a group for each family in each setting, named like {@code AqBench, eciesCertified}. */
   public static void addTo(Workloads rows) throws Exception {
