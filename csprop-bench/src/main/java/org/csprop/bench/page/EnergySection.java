@@ -45,7 +45,7 @@ final class EnergySection {
     columns.put(
         "Times less",
         use -> Cell.figure(baselines.getOrDefault(work(use), use).millijoules / use.millijoules));
-    return section.add(Speeds.tabulate("Energy for one operation", energy.uses, columns));
+    return section.add(Table.of("Energy for one operation", energy.uses, columns));
   }
 
   private static String work(Energy.Use use) {

@@ -98,7 +98,7 @@ final class Headline {
     columns.put("Against", claim -> Cell.words(claim.what));
     columns.put("e", claim -> Cell.words(claim.row.exponent));
     Claim.addOurs(results, columns);
-    return Speeds.tabulate(
+    return Table.of(
         caption,
         claims.stream().filter(claim -> claim.isMeasured(results)).collect(Collectors.toList()),
         columns);

@@ -1,5 +1,6 @@
 package org.csprop.bench.page;
 
+import static org.csprop.bench.page.Claim.BITS;
 import static org.csprop.bench.rig.Exponents.OURS;
 import static org.csprop.bench.rig.Exponents.USUAL;
 
@@ -15,13 +16,11 @@ import org.csprop.bench.results.Results;
 import org.csprop.bench.results.Row;
 import org.csprop.bench.rig.Label;
 import org.csprop.bench.rig.Workload;
-import org.csprop.bench.tls.HandshakeRows;
 import org.csprop.bench.tls.Kind;
 
 /** Total time against the speed of the device's link: the measured time, plus its bytes' time. */
 final class LinkSpeeds {
   private static final List<Double> BITS_A_SECOND = List.of(250e3, 1e6, 10e6, 100e6, 1e9);
-  private static final int BITS = 2048;
 
   private LinkSpeeds() {}
 
@@ -63,30 +62,17 @@ final class LinkSpeeds {
             "A lookup is live with the resolver's cache on, and a handshake is a live first"
                 + " contact. One signature is the device's work alone, with its proof sent beside"
                 + " it.");
-    for (Profile profile : results.profiles()) {
-      add(
-          section,
-          "A cold lookup",
-          profile,
-          costs(results, profile, new Label("dnssec", LookupRows.CACHE_ON, BITS, "full", USUAL)));
-    }
-    for (Profile profile : results.profiles()) {
-      add(
-          section,
-          "A TLS 1.3 handshake",
-          profile,
-          costs(
-              results,
-              profile,
-              new Label("tls", HandshakeRows.group(Kind.TLS13, "live"), BITS, "stock", USUAL)));
-    }
-    for (Profile profile : results.profiles()) {
-      add(
-          section,
-          "One signature",
-          profile,
-          costs(results, profile, new Label("signature", "verify", BITS, "jdk", USUAL)));
-    }
+    Map<String, Label> withNoProofs = new LinkedHashMap<>();
+    withNoProofs.put(
+        "A cold lookup", new Label("dnssec", LookupRows.CACHE_ON, BITS, "full", USUAL));
+    withNoProofs.put("A TLS 1.3 handshake", Claim.handshake(Kind.TLS13, "live", "stock", USUAL));
+    withNoProofs.put("One signature", Claim.signature("verify", BITS));
+    withNoProofs.forEach(
+        (work, plain) -> {
+          for (Profile profile : results.profiles()) {
+            add(section, work, profile, costs(results, profile, plain));
+          }
+        });
     return section;
   }
 
@@ -125,7 +111,7 @@ final class LinkSpeeds {
         cost -> Cell.words(costs.indexOf(cost) == 0 ? "" : cost.beats(costs.get(0))));
     section
         .add(chart)
-        .add(Speeds.tabulate(work + ", " + profile.title + ", in estimated ms", costs, columns));
+        .add(Table.of(work + ", " + profile.title + ", in estimated ms", costs, columns));
   }
 
   private static String rate(double bitsASecond) {

@@ -48,7 +48,7 @@ final class Papers {
                 + " Alrawais, Bin Rabiah, Richelson and Abu-Ghazaleh (USENIX Security 2021), whose"
                 + " four figures are for a Pi Zero W, a Pi 3 B, a Pi 3 B+ and a Surface Pro 6. Rows"
                 + " with no paper's figure show the witness check, which is ours.")
-        .add(Speeds.tabulate("Times faster", claims, columns))
+        .add(Table.of("Times faster", claims, columns))
         .add(emulated(results));
   }
 

@@ -61,7 +61,7 @@ final class Speeds {
         columns.put(size.get(1), label -> Cell.count(size(label, size.get(0)).orElse(null)));
       }
     }
-    return tabulate(caption, labels, columns);
+    return Table.of(caption, labels, columns);
   }
 
   /** Returns one profile's table of where each row's time goes. */
@@ -75,7 +75,7 @@ final class Speeds {
     columns.put("All, µs", label -> Cell.of(results.find(label, profile).map(Row::micros)));
     columns.put("Times faster", label -> Cell.of(results.gain(label, profile)));
     columns.put("On the wire, B", label -> Cell.count(size(label, Workload.BYTES).orElse(null)));
-    return tabulate(caption + ", " + profile.title, labels, columns);
+    return Table.of(caption + ", " + profile.title, labels, columns);
   }
 
   Chart stacked(String title, List<Label> labels, Profile profile) {
@@ -98,17 +98,6 @@ final class Speeds {
           .ifPresent(row -> chart.add(label.toString(), label.bits + " bits", row.micros().value));
     }
     return chart;
-  }
-
-  static <T> Table tabulate(String caption, List<T> rows, Map<String, Function<T, Cell>> columns) {
-    Table table = new Table(caption, List.copyOf(columns.keySet()));
-    rows.forEach(
-        row ->
-            table.rows.add(
-                columns.values().stream()
-                    .map(column -> column.apply(row))
-                    .collect(Collectors.toList())));
-    return table;
   }
 
   private List<String> partsOf(List<Label> labels) {

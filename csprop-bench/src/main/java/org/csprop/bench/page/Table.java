@@ -2,6 +2,9 @@ package org.csprop.bench.page;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Rows of cells under headings. */
 final class Table {
@@ -12,6 +15,18 @@ final class Table {
   Table(String caption, List<String> headings) {
     this.caption = caption;
     this.headings = headings;
+  }
+
+  /** Returns a table with a line for each row, whose cells the columns give. */
+  static <T> Table of(String caption, List<T> rows, Map<String, Function<T, Cell>> columns) {
+    Table table = new Table(caption, List.copyOf(columns.keySet()));
+    rows.forEach(
+        row ->
+            table.rows.add(
+                columns.values().stream()
+                    .map(column -> column.apply(row))
+                    .collect(Collectors.toList())));
+    return table;
   }
 
   /** A column is set flush right unless it has words. */
