@@ -18,7 +18,7 @@ import org.xbill.DNS.Message;
 @Warmup(iterations = 5, time = 1)
 public class ChainBench extends Microbenchmark {
   @Param({"65537", "65541"})
-  public long exponent;
+  long exponent;
 
   private StockValidator stock;
   private Validator byWitness;

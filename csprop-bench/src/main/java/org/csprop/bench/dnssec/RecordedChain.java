@@ -17,7 +17,7 @@ import org.xbill.DNS.Name;
 import org.xbill.DNS.Type;
 
 /** The testbed's three RSA-2048 zones, and the bytes that a gateway sends for a cold lookup. */
-public final class RecordedChain {
+final class RecordedChain {
   static final int BITS = 2048;
   static final Name NAME = Name.fromConstantString("www.example.com.");
 
@@ -28,13 +28,13 @@ public final class RecordedChain {
   final Transport gateway;
 
   /** Signs the zones. */
-  public RecordedChain(long exponent) {
+  RecordedChain(long exponent) {
     testbed = testbed(exponent);
     gateway = Gateway.forwardingTo(List.of(testbed.inMemory())).build().inMemory();
   }
 
   /** Returns the gateway's one reply to a device that runs this check. */
-  public byte[] reply(Check check) {
+  private byte[] reply(Check check) {
     List<byte[]> replies = new ArrayList<>();
     Transport recorder =
         query -> {

@@ -13,7 +13,7 @@ import org.csprop.bench.results.Results;
 public final class Report {
   private final List<Section> sections = new ArrayList<>();
 
-  /** Without a meter's log there is no energy, and none is estimated. */
+  /** Lays out the sections. Without a meter's log there is no energy, and none is estimated. */
   public Report(Results results, Optional<Energy> energy) {
     Subjects subjects = new Subjects(results);
     sections.add(Headline.of(results));

@@ -51,7 +51,7 @@ final class OpenSsl {
     return parse(run(SPEED).orElse(""));
   }
 
-  static List<Row> parse(String output) {
+  private static List<Row> parse(String output) {
     List<Row> rows = new ArrayList<>();
     for (Matcher line = RESULT.matcher(output); line.find(); ) {
       int bits = Integer.parseInt(line.group(2));

@@ -29,7 +29,7 @@ public final class Estimate {
   }
 
   /** Returns a figure with no interval. */
-  public static Estimate bare(double value) {
+  static Estimate bare(double value) {
     return new Estimate(value, null, null);
   }
 

@@ -36,7 +36,7 @@ public final class Workloads implements Closeable {
     return List.copyOf(all);
   }
 
-  /** Closes something with this list, and returns it. */
+  /** Has something closed when this list is, and returns it. */
   public <T extends Closeable> T keep(T resource) {
     resources.add(resource);
     return resource;

@@ -14,10 +14,10 @@ import org.openjdk.jmh.annotations.Setup;
 /** The gateway's cost of one proof, with nothing cached for the signature or the key. */
 public class ProveBench extends Microbenchmark {
   @Param({"65537", "65541"})
-  public long exponent;
+  long exponent;
 
   @Param("2048")
-  public int bits;
+  int bits;
 
   private SignedMessage signed;
 

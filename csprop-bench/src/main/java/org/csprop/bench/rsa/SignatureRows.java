@@ -13,9 +13,7 @@ import org.csprop.bench.rig.Workloads;
 
 /** The rows of single public-key operations, at every key size. */
 public final class SignatureRows {
-  /** The key sizes. */
-  public static final List<Integer> SIZES = List.of(1024, 2048, 3072, 4096, 8192);
-
+  private static final List<Integer> SIZES = List.of(1024, 2048, 3072, 4096, 8192);
   private static final int USUAL_BITS = 2048;
   private static final int PRIMES_PER_SAMPLE = 10;
 

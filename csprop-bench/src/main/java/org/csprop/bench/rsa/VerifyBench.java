@@ -25,10 +25,10 @@ import org.openjdk.jmh.annotations.Setup;
  */
 public class VerifyBench extends Microbenchmark {
   @Param({"65537", "65541"})
-  public long exponent;
+  long exponent;
 
   @Param("2048")
-  public int bits;
+  int bits;
 
   private SignedMessage signed;
   private Verifier witnessVerifier;

@@ -35,7 +35,7 @@ public class HandshakeBench extends Microbenchmark {
   @State(Scope.Thread)
   public static class Contact {
     @Param({"first", "warm"})
-    public String caches;
+    String caches;
 
     boolean isFirst() {
       return caches.equals("first");
@@ -58,10 +58,10 @@ public class HandshakeBench extends Microbenchmark {
   @State(Scope.Thread)
   public static class Rsa {
     @Param({"TLS13", "ECDHE", "RSA"})
-    public Kind handshake;
+    Kind handshake;
 
     @Param({"65537", "65541"})
-    public long exponent;
+    long exponent;
 
     private StockClient stock;
     private final Map<Check, Device> devices = new EnumMap<>(Check.class);

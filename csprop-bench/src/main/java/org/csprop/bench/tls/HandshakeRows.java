@@ -23,7 +23,7 @@ public final class HandshakeRows {
   public static final List<Kind> REPLAYED = List.of(Kind.TLS13, Kind.ECDHE, Kind.RSA);
 
   /** The handshakes that are run live: the paper's in name, and the paper's in substance. */
-  public static final List<Kind> LIVE = List.of(Kind.TLS13, Kind.RSA);
+  private static final List<Kind> LIVE = List.of(Kind.TLS13, Kind.RSA);
 
   /** The check and exponent of each of our rows. */
   private static final List<Map.Entry<Check, Long>> DEVICES =
