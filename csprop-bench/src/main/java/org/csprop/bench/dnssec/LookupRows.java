@@ -54,6 +54,7 @@ public final class LookupRows {
     }
     for (Check check : checks(exponent)) {
       Validator validator = chain.replaying(check);
+      RecordedChain.lookUp(validator, check);
       group.add(check.toString(), exponent, () -> RecordedChain.lookUp(validator));
     }
   }

@@ -69,6 +69,7 @@ public final class HandshakeRows {
     for (Map.Entry<Check, Long> row : DEVICES) {
       Device device =
           new Device(Pki.of(row.getValue()), kind, row.getKey(), contact.cachedCertificates());
+      Device.requireNoFallback(device.replay());
       group.add(row.getKey().toString(), row.getValue(), device::replay).after(forget);
     }
   }
