@@ -61,7 +61,7 @@ public final class Energy {
         file,
         FORMAT,
         object -> {
-          Energy read = JsonFile.GSON.fromJson(object, Energy.class);
+          Energy read = JsonFile.bind(object, Energy.class);
           read.uses.forEach(
               use ->
                   Stream.of(use.label.subject, use.label.group, use.label.name)

@@ -47,8 +47,7 @@ public final class Schedule {
 
   /** Reads what {@link #toJson} wrote. */
   public static Schedule read(Path file) throws IOException {
-    return JsonFile.read(
-        file, FORMAT, object -> JsonFile.GSON.fromJson(object, Schedule.class).checked());
+    return JsonFile.read(file, FORMAT, object -> JsonFile.bind(object, Schedule.class).checked());
   }
 
   /** Returns its file's content. */

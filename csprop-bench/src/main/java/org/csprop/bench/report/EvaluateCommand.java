@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.csprop.bench.results.EmulatedCycles;
 import org.csprop.bench.results.Profile;
 import org.csprop.bench.results.ResultFiles;
 import org.csprop.bench.results.Results;
@@ -83,7 +84,7 @@ final class EvaluateCommand implements Callable<Integer> {
             profiles(),
             Objects.requireNonNullElse(rounds, full ? FULL_ROUNDS : 1),
             Objects.requireNonNullElse(scale, full ? FULL_SCALE : 1));
-    Map<String, Long> cycles = emulated == null ? Map.of() : ResultFiles.readEmulated(emulated);
+    Map<String, Long> cycles = emulated == null ? Map.of() : EmulatedCycles.read(emulated);
     Optional<Ports> remote = gateway.reach();
     Folder folder = out.prepare(Folder.RESULTS);
 

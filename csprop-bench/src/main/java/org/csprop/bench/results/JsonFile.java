@@ -4,10 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import com.google.gson.Strictness;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.csprop.ops.InputFile;
@@ -17,10 +23,19 @@ public final class JsonFile {
   /** Reads and writes our plain classes field by field. */
   public static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
 
+  private static final Gson WITH_NULLS = new GsonBuilder().serializeNulls().create();
   private static final int VERSION = 1;
   private static final int MAX_BYTES = 16 << 20;
 
   private JsonFile() {}
+
+  private static final class MissingField extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    MissingField(String name) {
+      super("the field \"" + name + "\" is missing, or is in other letter case");
+    }
+  }
 
   /** Returns an object's bytes, with the format and version first. */
   public static byte[] encode(String format, JsonObject content) {
@@ -36,18 +51,63 @@ public final class JsonFile {
       throws IOException {
     String text = InputFile.text(file, MAX_BYTES);
     try {
-      JsonObject object = JsonParser.parseString(text).getAsJsonObject();
+      JsonObject object = parse(text).getAsJsonObject();
       if (!new JsonPrimitive(format).equals(object.get("format"))) {
         throw new IOException(file + " is not a file of format " + format);
       }
-      if (object.get("version").getAsInt() != VERSION) {
+      if (field(object, "version").getAsInt() != VERSION) {
         throw new IOException(
             file + " has version " + object.get("version") + ", and this release reads " + VERSION);
       }
       return parser.apply(object);
+    } catch (MissingField e) {
+      throw new IOException(file + " is damaged: " + e.getMessage(), e);
     } catch (RuntimeException e) {
-      // Gson reports a missing or mistyped field with many kinds of unchecked exception.
+      // Gson reports a mistyped field with many kinds of unchecked exception.
       throw new IOException(file + " is damaged: it is not whole JSON of format " + format, e);
+    }
+  }
+
+  /** For a parser: fills a plain class. Gson alone would take a missing number as 0. */
+  public static <T> T bind(JsonElement json, Class<T> type) {
+    T bound = GSON.fromJson(json, type);
+    requireFields(WITH_NULLS.toJsonTree(bound), json);
+    return bound;
+  }
+
+  /** For a parser: returns a field that must be there. */
+  static JsonElement field(JsonObject object, String name) {
+    JsonElement value = object.get(name);
+    if (value == null || value.isJsonNull()) {
+      throw new MissingField(name);
+    }
+    return value;
+  }
+
+  /** Parses one value. Gson's own shortcut takes comments everywhere but after the value. */
+  static JsonElement parse(String text) {
+    try (JsonReader reader = new JsonReader(new StringReader(text))) {
+      reader.setStrictness(Strictness.LENIENT);
+      JsonElement value = JsonParser.parseReader(reader);
+      if (reader.peek() != JsonToken.END_DOCUMENT) {
+        throw new JsonParseException("more follows the value");
+      }
+      return value;
+    } catch (IOException e) {
+      throw new JsonParseException(e);
+    }
+  }
+
+  private static void requireFields(JsonElement wanted, JsonElement given) {
+    if (wanted.isJsonObject()) {
+      wanted
+          .getAsJsonObject()
+          .asMap()
+          .forEach((name, value) -> requireFields(value, field(given.getAsJsonObject(), name)));
+    } else if (wanted.isJsonArray()) {
+      for (int i = 0; i < wanted.getAsJsonArray().size(); i++) {
+        requireFields(wanted.getAsJsonArray().get(i), given.getAsJsonArray().get(i));
+      }
     }
   }
 }

@@ -4,21 +4,17 @@ import static org.csprop.bench.results.JsonFile.GSON;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.csprop.bench.rig.Label;
 import org.csprop.bench.rig.Workload;
-import org.csprop.ops.InputFile;
 
 /** Results as JSON, which holds every sample and can be read back, and as CSV. */
 public final class ResultFiles {
   private static final String FORMAT = "csprop-results";
-  private static final int MAX_EMULATED_BYTES = 1 << 20;
   private static final List<String> SIZES =
       List.of(
           Results.ALLOCATED,
@@ -53,13 +49,15 @@ public final class ResultFiles {
         FORMAT,
         all -> {
           Results results = new Results(Map.of());
-          all.getAsJsonObject("setting")
+          JsonFile.field(all, "setting")
+              .getAsJsonObject()
               .asMap()
               .forEach((name, text) -> results.setting.put(name, text.getAsString()));
-          all.getAsJsonObject("emulatedCycles")
+          JsonFile.field(all, "emulatedCycles")
+              .getAsJsonObject()
               .asMap()
               .forEach((name, count) -> results.emulatedCycles.put(name, count.getAsLong()));
-          for (Row row : GSON.fromJson(all.get("rows"), Row[].class)) {
+          for (Row row : JsonFile.bind(JsonFile.field(all, "rows"), Row[].class)) {
             row.check();
             results.add(row);
           }
@@ -67,21 +65,6 @@ public final class ResultFiles {
           results.rows().forEach(row -> gain(results, row));
           return results;
         });
-  }
-
-  /** Reads the cycles that {@code scripts/bench-arduino --json} prints. */
-  public static Map<String, Long> readEmulated(Path file) throws IOException {
-    Map<String, Long> cycles = new LinkedHashMap<>();
-    try {
-      InputFile.text(file, MAX_EMULATED_BYTES)
-          .lines()
-          .filter(line -> !line.isBlank())
-          .map(line -> JsonParser.parseString(line).getAsJsonObject())
-          .forEach(row -> cycles.put(row.get("name").getAsString(), row.get("cycles").getAsLong()));
-    } catch (RuntimeException e) {
-      throw new IOException(file + " is not the output of scripts/bench-arduino --json", e);
-    }
-    return cycles;
   }
 
   /** Returns one line for each row, without the samples. */
