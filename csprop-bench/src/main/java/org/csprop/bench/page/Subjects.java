@@ -43,7 +43,7 @@ final class Subjects {
                 + " questions where ours asks one. 'full' is ours with no proofs.",
             "The live rows follow the paper's figure 5. The network's time includes the resolver's,"
                 + " and with its cache off, that fetches every record and makes every proof"
-                + " afresh.");
+                + " afresh. Both validators ask over a TCP connection that is already open.");
     section.add(
         speeds.table(
             "The device's work alone, replayed from memory",
@@ -63,10 +63,13 @@ final class Subjects {
                 + " encryption. 'stock' is Bouncy Castle's client with the JDK's trust manager,"
                 + " 'stockEcdsa' is the same with ECDHE and P-256 throughout, and 'full' is ours"
                 + " with no proofs. Neither side pays for Bouncy Castle's primality test.",
+            "With the chain cached, both sides skip its signatures. Ours also skips parsing it and"
+                + " validating its path, which owes nothing to proofs: compare with 'full'.",
             "The live rows are first contacts, and follow the paper's figure 7. ClientHello is the"
                 + " device's time until it has sent that message, ServerHello its time from then"
                 + " until it answers the server's flight, and Finished the rest. 'origin' and"
-                + " 'gateway' are its waits for them.",
+                + " 'gateway' are its waits for them. TCP is connected before the timer starts, to"
+                + " both.",
             "The origin sends each message as soon as it is made. So under TLS 1.3 the stock client"
                 + " checks the chain while the origin signs, and ours waits for that signature, to"
                 + " fetch every proof in one round trip.");
