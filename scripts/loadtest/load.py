@@ -18,7 +18,12 @@ def arguments() -> argparse.Namespace:
         prog="scripts/load", description=__doc__, epilog="Example: scripts/load --only answers"
     )
     parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
-    parser.add_argument("--names", type=int, default=1_000_000, help="default: %(default)s")
+    parser.add_argument(
+        "--names",
+        type=int,
+        default=1_000_000,
+        help="memory looks flat only if a tenth of them fills the caches; default: %(default)s",
+    )
     parser.add_argument("--seconds", type=int, default=4, help="of a round; default: %(default)s")
     parser.add_argument("--rounds", type=int, default=5, help="default: %(default)s")
     parser.add_argument("--check-arguments", action="store_true", help=argparse.SUPPRESS)
