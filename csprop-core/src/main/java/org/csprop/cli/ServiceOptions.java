@@ -41,9 +41,9 @@ public final class ServiceOptions {
 
   private @Nullable PrometheusMeters meters;
 
-  /** Returns the networks to serve, as given. None means loopback. */
-  public List<String> allow() {
-    return allow.networks();
+  /** Returns the clients to serve. */
+  public AllowList clients() {
+    return AllowList.of(allow.networks());
   }
 
   /** Returns the clients that have no rate limit. */
@@ -82,7 +82,7 @@ public final class ServiceOptions {
         serving.closeAtShutdown(status);
         line.getOut().println("metrics on " + Addresses.format(status.listen(address)));
       }
-      serving.warnIfOnlyLoopbackIsServed(line, allow());
+      serving.warnIfOnlyLoopbackIsServed(line, allow.networks());
       return serving.run(line);
     } finally {
       shutdown.finish(line.getErr());

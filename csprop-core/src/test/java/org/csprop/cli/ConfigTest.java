@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.csprop.ops.Addresses;
-import org.csprop.ops.AllowList;
 import org.csprop.ops.InputFile;
 import org.csprop.testkit.Run;
 import org.junit.jupiter.api.Test;
@@ -66,7 +65,7 @@ class ConfigTest {
     @Override
     public Integer call() throws IOException {
       listen.forEach(address -> Addresses.parse(address, 53));
-      AllowList.of(service.allow());
+      service.clients();
       service.rateLimit(0);
       if (anchors != null) {
         InputFile.text(anchors, 100);
@@ -94,7 +93,7 @@ class ConfigTest {
     assertThat(serve.name).isEqualTo("a # b");
     assertThat(serve.source.upstreams).containsExactly("192.0.2.1", "192.0.2.2", "192.0.2.3");
     assertThat(serve.listen).containsExactly("127.0.0.1:1", "[::1]:2");
-    assertThat(serve.service.allow()).containsExactly("10.0.0.0/8", "fd00::/8");
+    assertThat(serve.service.allow.networks()).containsExactly("10.0.0.0/8", "fd00::/8");
     assertThat(serve.service.rateLimit(100)).isEqualTo(7);
     assertThat(serve.noCache).isTrue();
   }
@@ -113,7 +112,7 @@ class ConfigTest {
   void theCommandLineReplacesAWholeListAndTheOtherSideOfAChoice() throws IOException {
     run(LEAST + "allow = 10.0.0.0/8\nno-cache", "-nb", "--allow=::1", "--root-hints", "hints").ok();
     assertThat(serve.name).isEqualTo("b");
-    assertThat(serve.service.allow()).containsExactly("::1");
+    assertThat(serve.service.allow.networks()).containsExactly("::1");
     assertThat(serve.source.upstreams).isNull();
     assertThat(serve.source.hints).isEqualTo(Path.of("hints"));
     run(LEAST + "no-cache", "--no-cache=false").ok();

@@ -46,6 +46,9 @@ public final class Resolvers {
   }
 
   private static DnsServer.Builder open(Gateway.Builder gateway, AllowList clients) {
-    return DnsServer.builder(gateway.build()).clients(clients).rateLimit(0).exempt(clients);
+    return DnsServer.builder(gateway.build())
+        .allowClients(clients)
+        .rateLimit(0)
+        .rateExempt(clients);
   }
 }

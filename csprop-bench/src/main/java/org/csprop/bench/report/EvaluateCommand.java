@@ -27,7 +27,8 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "evaluate",
     description = {
-      "Reproduces the paper's evaluation on this machine, beside the fastest peers.",
+      "Reproduces the paper's evaluation on this machine, beside the JDK, Bouncy Castle and"
+          + " OpenSSL.",
       "Writes results.json, results.csv, report.html and report.md."
     },
     footer = {"%nExample:", "  java -jar csprop-bench.jar evaluate --out pi --gateway 192.168.1.1"})

@@ -29,7 +29,7 @@ public final class TlsServers {
     // It relays only to an address that is reserved for documentation, and so to no one.
     GatewayServer gateway =
         GatewayServer.builder()
-            .allowClients(clients)
+            .allowClients(AllowList.of(clients))
             .rateLimit(0)
             .allowDestinations(List.of("192.0.2.0"))
             .build();

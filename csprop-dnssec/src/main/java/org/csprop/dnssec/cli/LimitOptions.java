@@ -3,7 +3,6 @@ package org.csprop.dnssec.cli;
 import org.csprop.cli.ServiceOptions;
 import org.csprop.dnssec.wire.DnsServer;
 import org.csprop.dnssec.wire.Responder;
-import org.csprop.ops.AllowList;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -23,8 +22,8 @@ final class LimitOptions {
   /** Starts a server with these limits. */
   DnsServer.Builder server(Responder responder) {
     return DnsServer.builder(responder)
-        .clients(AllowList.of(service.allow()))
-        .exempt(service.exempt())
+        .allowClients(service.clients())
+        .rateExempt(service.exempt())
         .rateLimit(service.rateLimit(DnsServer.DEFAULT_RATE))
         .udpSurplus(udpSurplus)
         .meters(service.meters());

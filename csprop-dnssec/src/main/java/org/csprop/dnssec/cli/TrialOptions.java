@@ -24,7 +24,8 @@ final class TrialOptions {
       throws IOException, InterruptedException {
     AllowList clients = AllowList.of(allow.networks());
     // Its one client is a gateway, which speaks for many.
-    try (DnsServer server = DnsServer.builder(responder).clients(clients).exempt(clients).build()) {
+    try (DnsServer server =
+        DnsServer.builder(responder).allowClients(clients).rateExempt(clients).build()) {
       Serving serving = listen.bind(server);
       whenBound.run();
       serving.warnIfOnlyLoopbackIsServed(line, allow.networks());

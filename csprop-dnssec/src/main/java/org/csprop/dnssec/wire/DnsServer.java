@@ -201,13 +201,13 @@ public final class DnsServer implements Server {
     }
 
     /** Serves exactly these clients. Others get REFUSED. */
-    public Builder clients(AllowList allowed) {
+    public Builder allowClients(AllowList allowed) {
       clients = allowed;
       return this;
     }
 
     /** Frees these clients, in place of loopback, from every limit on one client. */
-    public Builder exempt(AllowList unlimited) {
+    public Builder rateExempt(AllowList unlimited) {
       exempt = unlimited;
       return this;
     }

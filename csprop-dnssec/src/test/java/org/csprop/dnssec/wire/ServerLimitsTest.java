@@ -85,7 +85,7 @@ class ServerLimitsTest {
 
   @Test
   void aStrangersRefusalIsNoLargerThanItsQuery() throws IOException {
-    start(b -> b.clients(AllowList.of(List.of(EXEMPT))));
+    start(b -> b.allowClients(AllowList.of(List.of(EXEMPT))));
     for (byte[] query : List.of(QUERY, Message.newQuery(Dns.question(". ANY")).toWire())) {
       byte[] reply = harness.udp(CLIENT, query);
       assertThat(new Message(reply).getRcode()).isEqualTo(Rcode.REFUSED);
@@ -175,7 +175,7 @@ class ServerLimitsTest {
   }
 
   private void start(UnaryOperator<DnsServer.Builder> settings) throws IOException {
-    harness = new Harness(b -> settings.apply(b.exempt(AllowList.of(List.of(EXEMPT)))));
+    harness = new Harness(b -> settings.apply(b.rateExempt(AllowList.of(List.of(EXEMPT)))));
   }
 
   private boolean isHeldBack(String from) throws IOException {

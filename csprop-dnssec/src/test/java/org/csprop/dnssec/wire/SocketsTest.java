@@ -248,7 +248,7 @@ class SocketsTest {
   }
 
   private InetSocketAddress listen(String... allowed) throws IOException {
-    return open(DnsServer.builder(gateway).clients(AllowList.of(List.of(allowed))).build())
+    return open(DnsServer.builder(gateway).allowClients(AllowList.of(List.of(allowed))).build())
         .listen(new InetSocketAddress(LOOPBACK, 0));
   }
 

@@ -79,7 +79,7 @@ final class GatewayCommand implements Callable<Integer> {
   public Integer call() throws IOException, GeneralSecurityException, InterruptedException {
     try (GatewayServer server =
         GatewayServer.builder()
-            .allowClients(service.allow())
+            .allowClients(service.clients())
             .rateLimit(service.rateLimit(GatewayServer.DEFAULT_RATE_LIMIT))
             .rateExempt(service.exempt())
             .meters(service.meters())

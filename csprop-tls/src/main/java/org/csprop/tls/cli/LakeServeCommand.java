@@ -15,7 +15,6 @@ import org.csprop.lake.LakeServer;
 import org.csprop.lake.Pool;
 import org.csprop.lake.Stock;
 import org.csprop.ops.Addresses;
-import org.csprop.ops.AllowList;
 import org.csprop.ops.Printable;
 import org.csprop.tls.wire.Credentials;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +126,7 @@ final class LakeServeCommand implements Callable<Integer> {
   private LakeServer server(Pool pool) throws IOException, GeneralSecurityException {
     LakeServer.Builder builder =
         LakeServer.builder(pool, handler())
-            .allowClients(AllowList.of(service.allow()))
+            .allowClients(service.clients())
             .rateLimit(service.rateLimit(LakeServer.DEFAULT_RATE_LIMIT))
             .rateExempt(service.exempt())
             .meters(service.meters())

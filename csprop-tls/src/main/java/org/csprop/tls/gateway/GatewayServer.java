@@ -202,9 +202,9 @@ public final class GatewayServer implements Server {
 
     private Builder() {}
 
-    /** Serves exactly these networks, or with none, loopback. */
-    public Builder allowClients(List<String> cidrs) {
-      clients = AllowList.of(cidrs);
+    /** Serves exactly these networks, in place of loopback. */
+    public Builder allowClients(AllowList networks) {
+      clients = networks;
       return this;
     }
 

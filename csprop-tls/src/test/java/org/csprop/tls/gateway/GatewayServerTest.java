@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.csprop.ops.AllowList;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
 import org.csprop.rsa.ProofRequest;
@@ -151,7 +152,7 @@ class GatewayServerTest {
 
   @Test
   void aStrangerIsRefused() throws Exception {
-    start(Loopback.gateway().allowClients(List.of("192.0.2.0/24")));
+    start(Loopback.gateway().allowClients(AllowList.of(List.of("192.0.2.0/24"))));
     try (Socket socket = connect()) {
       assertRefused(socket, Reason.NOT_ALLOWED, "--allow");
     }
