@@ -11,14 +11,19 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.csprop.ops.InputFile;
 import org.csprop.ops.OutputFile;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The durable record of how many keys of each batch are spent. It is a small file beside the batch
  * that outlives it, so a batch that is copied in a second time gives no key twice.
  */
 final class Ledger {
+  private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
   private static final byte[] MAGIC = "CSProp LAKE used".getBytes(US_ASCII);
   private static final int VERSION = 1;
   private static final int MAX_LENGTH = 1024;
@@ -27,6 +32,9 @@ final class Ledger {
   private static final Object THIS_PROCESS = new Object();
 
   private final Path directory;
+
+  /** The highest count that was read or written for each batch. */
+  private final Map<String, Integer> highest = new ConcurrentHashMap<>();
 
   Ledger(Path directory) {
     this.directory = directory;
@@ -47,12 +55,34 @@ final class Ledger {
     }
   }
 
-  /** Returns how many keys are spent. With no record, the wiped seeds tell. */
+  /**
+   * Returns how many keys are spent. A count that has gone back spends all, since other servers may
+   * have been further.
+   */
   int spent(Batch batch, RandomAccessFile keys) throws IOException {
-    Path file = fileOf(batch);
-    if (Files.notExists(file)) {
-      return batch.wiped(keys);
+    // Read first, or another thread's new record would look like a step back.
+    int before = highest.getOrDefault(batch.name(), 0);
+    int spent = Files.notExists(fileOf(batch)) ? unrecorded(batch, keys) : recorded(batch);
+    if (spent < before) {
+      LOG.error(
+          "the count of spent keys of batch {} went back; its keys are discarded", batch.name());
+      return batch.count;
     }
+    return spent;
+  }
+
+  /** With no record, the wiped seeds tell. */
+  private static int unrecorded(Batch batch, RandomAccessFile keys) throws IOException {
+    int wiped = batch.wiped(keys);
+    if (wiped == batch.count) {
+      throw new IOException(
+          "its last seed is zeros, yet no key is recorded as spent; is it still being copied?");
+    }
+    return wiped;
+  }
+
+  private int recorded(Batch batch) throws IOException {
+    Path file = fileOf(batch);
     byte[] record = InputFile.bytes(file, MAX_LENGTH);
     int at = MAGIC.length + 1;
     int spent = record.length < at + Character.BYTES ? 0 : ByteBuffer.wrap(record).getChar(at);
@@ -60,6 +90,7 @@ final class Ledger {
       throw new IOException(
           file.getFileName() + " is damaged or of a later format, so any of its keys may be spent");
     }
+    highest.merge(batch.name(), spent, Math::max);
     return spent;
   }
 
@@ -68,6 +99,7 @@ final class Ledger {
     // A copy of the pool may have made the file read-only.
     fileOf(batch).toFile().setWritable(true);
     OutputFile.replaceDurably(fileOf(batch), encode(batch, spent));
+    highest.merge(batch.name(), spent, Math::max);
   }
 
   private Path fileOf(Batch batch) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.csprop.lake.Rig.assertFails;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -275,6 +276,38 @@ class PoolTest {
   private void fillQuickly(int count) throws Exception {
     new Generator(Suite.STANDARD, Rig.PKI.server().chain(), statement -> new byte[256])
         .fill(dir, count, Rig.inDays(1), made -> {});
+  }
+
+  /** As rsync --delete does, from a directory that has only the batch. */
+  @Test
+  void aRunningServerDiscardsABatchWhoseCountWentBack() throws Exception {
+    try (Pool pool = Rig.pool(dir, 9)) {
+      Path batch = batch();
+      byte[] fresh = Files.readAllBytes(batch);
+      pool.take();
+      Files.delete(files(dir, ".spent").get(0));
+      Files.write(batch, fresh);
+
+      assertThat(drain(pool)).isEmpty();
+    }
+    try (Pool restarted = Pool.open(dir)) {
+      assertThat(drain(restarted)).isEmpty();
+    }
+  }
+
+  @Test
+  void aBatchWhoseSeedsHaveNotArrivedIsKept() throws Exception {
+    try (Pool pool = Rig.pool(dir, 3)) {
+      byte[] whole = Files.readAllBytes(batch());
+      try (RandomAccessFile file = new RandomAccessFile(batch().toFile(), "rw")) {
+        Batch.read(Suite.STANDARD, file).takeSeeds(file, 0, 3);
+      }
+      assertThat(drain(pool)).isEmpty();
+      assertThat(pool.stock().problems()).singleElement().asString().contains("still being copied");
+
+      Files.write(batch(), whole);
+      assertThat(drain(pool)).hasSize(3);
+    }
   }
 
   private Daemon spender() throws Exception {
