@@ -30,7 +30,7 @@ import picocli.CommandLine.Spec;
     footer = {
       "%nExample:",
       "  java -jar csprop.jar aq open --key bob.key --from alice \\",
-      "      --out note.txt note.sealed"
+      "      --out opened.txt note.sealed"
     })
 final class AqOpenCommand implements Callable<Integer> {
   private static final int MAX_OVERHEAD = 68;

@@ -17,7 +17,6 @@ import org.csprop.ops.Printable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.IParameterPreprocessor;
-import picocli.CommandLine.Model.ArgGroupSpec;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -142,17 +141,10 @@ final class ConfigArguments implements IParameterPreprocessor {
     return option;
   }
 
-  /** Tells whether a given option is the file's option, or an alternative to it. */
+  /** Tells whether a given option is the file's option. Those of one group are alternatives. */
   private static boolean overrides(OptionSpec given, OptionSpec inFile) {
-    if (given.equals(inFile)) {
-      return true;
-    }
-    for (ArgGroupSpec group = given.group(); group != null; group = group.parentGroup()) {
-      if (group.allOptionsNested().contains(inFile)) {
-        return group.exclusive();
-      }
-    }
-    return false;
+    return given.equals(inFile)
+        || (given.group() != null && given.group().options().contains(inFile));
   }
 
   private static boolean isOn(Setting setting) throws IOException {

@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** How a device checks a signature. Its own configuration picks this, never the gateway. */
 public enum Check {
-  /** Replays the gateway's quotients modulo a secret prime. Works for any exponent. */
+  /** Replays the gateway's quotients modulo a secret prime. Needs no small factor of e. */
   WITNESS,
   /** Raises the gateway's base to e_low. Saves work only when e has a small factor. */
   PAPER,

@@ -10,7 +10,8 @@ import picocli.CommandLine.ScopeType;
 /** The entry point of {@code csprop-bench.jar}: a subcommand, or else JMH's own arguments. */
 @Command(
     name = "csprop-bench",
-    description = "Measures CSProp beside its baselines. Other arguments go to JMH; see -h.",
+    description =
+        "Measures CSProp beside its baselines. Other arguments go to JMH, and so does -h.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     subcommands = {

@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "serve",
-    description = "Validates DNSSEC for every program on this device.",
+    description = {"Validates DNSSEC for every program on this device.", LimitOptions.RATE_HELP},
     sortOptions = false,
     footer = {
       "%nExample:",

@@ -8,6 +8,9 @@ import picocli.CommandLine.Option;
 
 /** The options of a DNS service that is left running. */
 final class LimitOptions {
+  static final String RATE_HELP =
+      "--rate-limit counts queries (default: " + DnsServer.DEFAULT_RATE + ").";
+
   @Mixin ServiceOptions service;
 
   @Option(

@@ -38,7 +38,7 @@ import picocli.CommandLine.Spec;
     exitCodeList = {"0:secure", "1:bogus", "2:a mistake", "3:provably unsigned", "4:no answer"},
     footer = {
       "%nExample:",
-      "  java -jar csprop-validator.jar lookup @127.0.0.1 -p 5335 example.com AAAA"
+      "  java -jar csprop-validator.jar lookup @192.168.1.1 example.com AAAA"
     })
 final class LookupCommand implements Callable<Integer> {
 

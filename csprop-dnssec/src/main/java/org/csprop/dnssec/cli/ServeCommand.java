@@ -18,6 +18,7 @@ import org.csprop.dnssec.wire.Transports;
 import org.csprop.ops.Addresses;
 import org.csprop.ops.DnsSd;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,11 +27,14 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "serve",
-    description = "Resolves DNS queries, and adds chains and proofs for devices that ask.",
+    description = {
+      "Resolves DNS queries, and adds chains and proofs for devices that ask.",
+      LimitOptions.RATE_HELP
+    },
     sortOptions = false,
     footer = {
       "%nExamples:",
-      "  java -jar csprop-resolver.jar serve --listen [::]:53 --upstream 9.9.9.9:53 \\",
+      "  java -jar csprop-resolver.jar serve --listen '[::]:53' --upstream 9.9.9.9:53 \\",
       "      --allow 192.168.1.0/24",
       "  java -jar csprop-resolver.jar serve --root-hints /usr/share/dns/root.hints"
     })
@@ -41,18 +45,8 @@ final class ServeCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin ListenOption listen;
 
-  @Option(
-      names = "--upstream",
-      paramLabel = "HOST:PORT",
-      arity = "1..*",
-      description = "A recursive resolver. With several, the next takes over when one fails.")
-  List<String> upstreams = new ArrayList<>();
-
-  @Option(
-      names = "--root-hints",
-      paramLabel = "FILE",
-      description = "Use no upstream: iterate from the root servers in this named.root file.")
-  @Nullable Path rootHints;
+  @ArgGroup(validate = false)
+  Source source = new Source();
 
   @Option(
       names = "--allow-authority",
@@ -89,16 +83,32 @@ final class ServeCommand implements Callable<Integer> {
       description = "Memory for finished replies; 0 is off (default: ${DEFAULT-VALUE}).")
   int replyCache = 16;
 
-  @Option(names = "--no-cache", description = "Switch every cache off.")
+  @Option(names = "--no-cache", description = "Switch those three caches off.")
   boolean noCache;
 
   @Mixin LimitOptions limits;
   @Mixin AnnounceOption announce;
 
+  /** Where answers come from. As a group, the command line's choice replaces a config file's. */
+  static final class Source {
+    @Option(
+        names = "--upstream",
+        paramLabel = "HOST:PORT",
+        arity = "1..*",
+        description = "A recursive resolver. With several, the next takes over when one fails.")
+    List<String> upstreams = new ArrayList<>();
+
+    @Option(
+        names = "--root-hints",
+        paramLabel = "FILE",
+        description = "Use no upstream: iterate from the root servers in this named.root file.")
+    @Nullable Path rootHints;
+  }
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     Gateway gateway =
-        (rootHints == null ? forwarding() : iterating(rootHints))
+        (source.rootHints == null ? forwarding() : iterating(source.rootHints))
             .answerCacheBytes(noCache ? 0 : answerCache * MIB)
             .proofCacheBytes(noCache ? 0 : proofCache * MIB)
             .meters(limits.service.meters())
@@ -112,7 +122,7 @@ final class ServeCommand implements Callable<Integer> {
   }
 
   private Gateway.Builder forwarding() {
-    if (upstreams.isEmpty()) {
+    if (source.upstreams.isEmpty()) {
       throw new IllegalArgumentException(
           "name a resolver with --upstream HOST:PORT, or the root servers with --root-hints FILE");
     }
@@ -121,14 +131,14 @@ final class ServeCommand implements Callable<Integer> {
           "--authority-port and --allow-authority go with --root-hints, not with --upstream");
     }
     List<Transport> transports = new ArrayList<>();
-    for (String upstream : upstreams) {
+    for (String upstream : source.upstreams) {
       transports.add(Transports.udpFirst(listen.peer("--upstream", upstream), UPSTREAM_TIMEOUT));
     }
     return Gateway.forwardingTo(transports);
   }
 
   private Gateway.Builder iterating(Path file) throws IOException {
-    if (!upstreams.isEmpty()) {
+    if (!source.upstreams.isEmpty()) {
       throw new IllegalArgumentException("give --upstream or --root-hints, not both");
     }
     RootHints hints = RootHints.read(file);

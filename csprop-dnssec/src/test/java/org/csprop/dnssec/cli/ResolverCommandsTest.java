@@ -56,6 +56,18 @@ class ResolverCommandsTest {
     resolver(line).isMistake(cause);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "root-hints = absent, --upstream 127.0.0.1:5353, itself",
+    "upstream = 127.0.0.1:5353, --root-hints /absent, /absent does not exist",
+    "root-hints = absent, --authority-port 5300, absent does not exist"
+  })
+  void theCommandLineReplacesAConfigFilesSource(String setting, String options, String cause)
+      throws IOException {
+    Path config = Files.writeString(dir.resolve("conf"), setting);
+    resolver("serve --listen 127.0.0.1:5353 " + options + " --config " + config).isMistake(cause);
+  }
+
   @Test
   void aBusyPortIsNamed() throws IOException {
     try (ServerSocket busy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

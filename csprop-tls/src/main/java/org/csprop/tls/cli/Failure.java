@@ -26,7 +26,9 @@ final class Failure extends Exception {
   static Failure of(String server, IOException cause, int otherwise) {
     String text = server + ": " + Printable.of(cause);
     if (cause instanceof UnknownHostException) {
-      return new Failure(6, "cannot resolve " + text);
+      // Often the JDK's message is only the name.
+      return new Failure(
+          6, "cannot resolve " + (server.startsWith(Printable.of(cause)) ? server : text));
     }
     if (cause instanceof SocketTimeoutException) {
       return new Failure(28, text);
