@@ -23,6 +23,9 @@
     <maven.compiler.release>11</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <csprop.data>${project.basedir}/../../shared/data</csprop.data>
+    <!-- Failsafe does not read skipTests itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <bouncycastle.version>1.87</bouncycastle.version>
     <jmh.version>1.37</jmh.version>
   </properties>
