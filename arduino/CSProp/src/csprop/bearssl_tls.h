@@ -26,7 +26,7 @@ class TlsProfile : detail::Uncopyable {
   };
 
   // All three must outlive the profile, which takes over from any earlier one. Unless `random` is
-  // seeded and the prime is drawn by then, a connection fails before it sends.
+  // seeded and the prime is drawn before apply(), a connection fails before it sends.
   TlsProfile(Link& gateway, const SecretPrime& prime, Random& random)
       : gateway_(gateway, prime), prime_(prime), random_(random) {
     current() = this;
@@ -49,7 +49,7 @@ class TlsProfile : detail::Uncopyable {
   // Sets the earliest time that the clock may show; the default is buildTime().
   void setFloor(uint32_t secondsSince1970) { floor_ = secondsSince1970; }
 
-  // Both describe the last handshake, and start afresh in apply().
+  // Both describe the last handshake that apply() could prepare.
   Report report() const { return report_; }
   uint8_t gatewayRoundTrips() const { return gateway_.roundTrips(); }
 

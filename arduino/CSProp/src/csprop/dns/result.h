@@ -76,7 +76,7 @@ class DnsResult {
   uint8_t byProof() const { return byProof_; }
   uint8_t inFull() const { return inFull_; }
 
-  // How many queries it took: 2 if remembered keys were stale, and 0 if it was refused unsent.
+  // How many queries it tried: 2 if remembered keys were stale; 0 for kBadQuestion and kBadClock.
   uint8_t roundTrips() const { return roundTrips_; }
 
  private:
