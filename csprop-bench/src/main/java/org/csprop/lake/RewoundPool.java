@@ -54,6 +54,7 @@ final class RewoundPool implements OneTimeKey.Source, Closeable {
     }
     Files.write(kept, headerAndSeeds, WRITE, StandardOpenOption.SYNC);
     Files.createLink(directory.resolve("again" + Batch.SUFFIX), kept);
+    pool.ledger.unsafeForgetForBenchmarks();
     left = KEYS;
     return left;
   }

@@ -102,6 +102,11 @@ final class Ledger {
     highest.merge(batch.name(), spent, Math::max);
   }
 
+  /** Lets the counts go back, for a benchmark that uses its keys again. */
+  void unsafeForgetForBenchmarks() {
+    highest.clear();
+  }
+
   private Path fileOf(Batch batch) {
     return directory.resolve(batch.name() + ".spent");
   }

@@ -31,9 +31,10 @@ public final class Pool implements Closeable {
   /** Reservations grow until each lasts this long, so a quiet server reserves one key at a time. */
   private static final long RESERVATION_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
+  final Ledger ledger;
   private final Suite suite;
   private final Path directory;
-  private final Ledger ledger;
+
   private final Supplier<Instant> clock;
 
   private @Nullable Reservation reserved;
