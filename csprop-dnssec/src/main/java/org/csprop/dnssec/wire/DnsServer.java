@@ -1,18 +1,17 @@
 package org.csprop.dnssec.wire;
 
-import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoop;
 import io.netty.channel.FixedRecvByteBufAllocator;
+import io.netty.channel.IoEventLoop;
+import io.netty.channel.IoRegistration;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.ServerChannel;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.nio.NioIoOps;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import io.netty.handler.codec.LengthFieldPrepender;
@@ -45,8 +44,9 @@ public final class DnsServer implements Server {
   private static final int FREE_PORT_ATTEMPTS = 10;
   private static final int DRAIN_POLL_MILLIS = 10;
 
-  private final EventLoop loop;
-  private final List<Channel> listeners = new CopyOnWriteArrayList<>();
+  private final IoEventLoop loop;
+  private final List<Channel> tcpListeners = new CopyOnWriteArrayList<>();
+  private final List<IoRegistration> udpListeners = new CopyOnWriteArrayList<>();
   private final ClientLimits limits;
   private final Connections connections;
   private final Workers workers;
@@ -75,12 +75,13 @@ public final class DnsServer implements Server {
       int port = ((InetSocketAddress) tcp.localAddress()).getPort();
       InetSocketAddress actual = new InetSocketAddress(address.getAddress(), port);
       try {
-        listeners.addAll(List.of(tcp, bound(bindUdp(actual), address)));
+        udpListeners.add(UdpListener.bind(actual, loop, limits, dispatcher));
+        tcpListeners.add(tcp);
         return actual;
       } catch (IOException e) {
         tcp.close().awaitUninterruptibly();
         if (address.getPort() != 0 || attempt == FREE_PORT_ATTEMPTS) {
-          throw e;
+          throw Server.cannotListen(address, e);
         }
       }
     }
@@ -117,23 +118,10 @@ public final class DnsServer implements Server {
   /** Takes no more queries, and tells whether all earlier ones are answered. */
   @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows a close.
   private boolean windDown() {
-    for (Channel listener : listeners) {
-      if (listener instanceof ServerChannel) {
-        listener.close();
-      } else {
-        listener.config().setAutoRead(false);
-      }
-    }
+    tcpListeners.forEach(Channel::close);
+    udpListeners.forEach(listener -> listener.submit(NioIoOps.NONE));
     connections.all().forEach(TcpHandler::finish);
     return workers.pending() == 0 && connections.all().isEmpty();
-  }
-
-  private ChannelFuture bindUdp(InetSocketAddress address) {
-    return new Bootstrap()
-        .group(loop)
-        .channel(NioDatagramChannel.class)
-        .handler(new UdpHandler(limits, dispatcher))
-        .bind(address);
   }
 
   private ChannelFuture bindTcp(InetSocketAddress address) {

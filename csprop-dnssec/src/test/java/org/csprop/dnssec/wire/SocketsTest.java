@@ -2,6 +2,7 @@ package org.csprop.dnssec.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.csprop.dnssec.fixture.Devices.lookUp;
 import static org.csprop.dnssec.fixture.Devices.through;
 import static org.csprop.dnssec.fixture.Dns.query;
@@ -109,6 +110,30 @@ class SocketsTest {
     assertThat(udp(server, new Message().toWire()).getRcode()).isEqualTo(Rcode.FORMERR);
     assertThat(udp(server, Arrays.copyOf(query(WWW).toWire(), 20)).getRcode())
         .isEqualTo(Rcode.FORMERR);
+  }
+
+  @Test
+  void aUdpPortThatIsTakenIsNamedAndOneThatWasOursIsFreed() throws IOException {
+    InetSocketAddress address = new InetSocketAddress(LOOPBACK, Daemon.freePort());
+    try (DnsServer server = DnsServer.builder(gateway).build()) {
+      try (DatagramSocket other = new DatagramSocket(address)) {
+        assertThatThrownBy(() -> server.listen(address))
+            .hasMessageContaining("cannot listen on 127.0.0.1:" + other.getLocalPort());
+      }
+      server.listen(address);
+    }
+    new DatagramSocket(address).close();
+  }
+
+  @Test
+  void emptyAndOversizedDatagramsLeaveTheServerServing() throws IOException {
+    InetSocketAddress server = listen();
+    try (DatagramSocket socket = new DatagramSocket()) {
+      for (int size : new int[] {0, 1, 60_000}) {
+        socket.send(new DatagramPacket(new byte[size], size, server));
+      }
+    }
+    assertThat(udp(server, query(WWW).toWire()).getSection(Section.ANSWER)).isNotEmpty();
   }
 
   @Test
