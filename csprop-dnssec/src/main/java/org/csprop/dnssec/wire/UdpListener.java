@@ -69,6 +69,9 @@ final class UdpListener extends NioSelectableChannelIoHandle<DatagramChannel> {
       }
     } catch (IOException | RuntimeException e) {
       LOG.debug("UDP: {}", Printable.of(e));
+    } catch (Error e) {
+      // As when no thread can be started. It would end the event loop, and TCP with it.
+      LOG.warn("cannot serve a datagram: {}", Printable.of(e));
     }
   }
 

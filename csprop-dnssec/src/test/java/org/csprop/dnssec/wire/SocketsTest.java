@@ -24,7 +24,9 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
 import org.csprop.dnssec.device.LookupResult;
 import org.csprop.dnssec.device.Status;
 import org.csprop.dnssec.device.Validator;
@@ -134,6 +136,28 @@ class SocketsTest {
       }
     }
     assertThat(udp(server, query(WWW).toWire()).getSection(Section.ANSWER)).isNotEmpty();
+  }
+
+  @Test
+  void anErrorOverOneDatagramLeavesTheServerServing() throws IOException {
+    AtomicBoolean fails = new AtomicBoolean();
+    LongSupplier timer =
+        () -> {
+          if (fails.getAndSet(false)) {
+            throw new OutOfMemoryError("a test's");
+          }
+          return System.nanoTime();
+        };
+    InetSocketAddress server =
+        open(DnsServer.builder(gateway).nanoTime(timer).build())
+            .listen(new InetSocketAddress(LOOPBACK, 0));
+    byte[] wire = query(WWW).toWire();
+    fails.set(true);
+    try (DatagramSocket socket = new DatagramSocket()) {
+      socket.send(new DatagramPacket(wire, wire.length, server));
+    }
+    assertThat(udp(server, wire).getSection(Section.ANSWER)).isNotEmpty();
+    assertThat(fails).isFalse();
   }
 
   @Test
