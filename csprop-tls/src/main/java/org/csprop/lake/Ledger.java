@@ -47,6 +47,9 @@ final class Ledger {
 
   /** Runs a step while no other server of this pool does. A process that dies lets go. */
   <T> T exclusively(Step<T> step) throws IOException {
+    if (Thread.holdsLock(THIS_PROCESS)) {
+      return step.run();
+    }
     synchronized (THIS_PROCESS) {
       try (FileChannel lock = FileChannel.open(directory.resolve("lock"), CREATE, WRITE)) {
         lock.lock();
@@ -66,7 +69,11 @@ final class Ledger {
     if (spent < before) {
       LOG.error(
           "the count of spent keys of batch {} went back; its keys are discarded", batch.name());
-      return batch.count;
+      return exclusively(
+          () -> {
+            record(batch, batch.count);
+            return batch.count;
+          });
     }
     return spent;
   }

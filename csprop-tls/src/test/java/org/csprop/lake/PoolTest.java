@@ -29,6 +29,8 @@ import org.csprop.testkit.Run;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(300)
 class PoolTest {
@@ -279,17 +281,20 @@ class PoolTest {
   }
 
   /** As rsync --delete does, from a directory that has only the batch. */
-  @Test
-  void aRunningServerDiscardsABatchWhoseCountWentBack() throws Exception {
-    try (Pool pool = Rig.pool(dir, 9)) {
-      Path batch = batch();
-      byte[] fresh = Files.readAllBytes(batch);
+  @ParameterizedTest
+  @ValueSource(strings = {"a handshake", "a health check"})
+  void aRunningServerDiscardsABatchWhoseCountWentBack(String noticedBy) throws Exception {
+    Rig.fill(dir, 9);
+    Path batch = batch();
+    byte[] fresh = Files.readAllBytes(batch);
+    try (Pool pool = Pool.open(dir)) {
       pool.take();
       Files.delete(files(dir, ".spent").get(0));
       Files.write(batch, fresh);
 
-      assertThat(drain(pool)).isEmpty();
+      assertThat(noticedBy.equals("a handshake") ? drain(pool).size() : pool.keysLeft()).isZero();
     }
+    Files.write(batch, fresh);
     try (Pool restarted = Pool.open(dir)) {
       assertThat(drain(restarted)).isEmpty();
     }
