@@ -117,14 +117,15 @@ class SocketsTest {
   @Test
   void aUdpPortThatIsTakenIsNamedAndOneThatWasOursIsFreed() throws IOException {
     InetSocketAddress address = new InetSocketAddress(LOOPBACK, Daemon.freePort());
+    InetSocketAddress ours;
     try (DnsServer server = DnsServer.builder(gateway).build()) {
       try (DatagramSocket other = new DatagramSocket(address)) {
         assertThatThrownBy(() -> server.listen(address))
             .hasMessageContaining("cannot listen on 127.0.0.1:" + other.getLocalPort());
       }
-      server.listen(address);
+      ours = server.listen(new InetSocketAddress(LOOPBACK, 0));
     }
-    new DatagramSocket(address).close();
+    new DatagramSocket(ours).close();
   }
 
   @Test
