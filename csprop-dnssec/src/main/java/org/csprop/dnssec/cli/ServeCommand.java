@@ -141,6 +141,10 @@ final class ServeCommand implements Callable<Integer> {
     if (!source.upstreams.isEmpty()) {
       throw new IllegalArgumentException("give --upstream or --root-hints, not both");
     }
+    // In a group that it does not validate, picocli lets a second value replace the first.
+    if (spec.findOption("--root-hints").originalStringValues().size() > 1) {
+      throw new IllegalArgumentException("--root-hints should be specified only once");
+    }
     RootHints hints = RootHints.read(file);
     int port = authorityPort == null ? ListenOption.DNS_PORT : authorityPort;
     Gateway.Builder builder = Gateway.iteratingFrom(hints, port, allowedAuthorities);

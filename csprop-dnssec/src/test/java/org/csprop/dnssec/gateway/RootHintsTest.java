@@ -50,7 +50,8 @@ class RootHintsTest {
     ". NS a./a. A 127.0.0.1, --authority-port 5353, itself",
     ". NS a./a. A 127.0.0.1, --authority-port 0, 1 to 65535",
     ". NS a./a. A 127.0.0.1, --allow-authority lan, not a network",
-    ". NS a./a. A 127.0.0.1, --upstream 127.0.0.1:1, not both"
+    ". NS a./a. A 127.0.0.1, --upstream 127.0.0.1:1, not both",
+    ". NS a./a. A 127.0.0.1, --root-hints absent, only once"
   })
   @Timeout(60)
   void aMistakeGetsOneLine(String text, String options, String cause) throws IOException {
