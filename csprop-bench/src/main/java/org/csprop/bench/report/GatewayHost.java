@@ -76,9 +76,10 @@ final class GatewayHost implements Server {
 
   private InetSocketAddress start(InetSocketAddress first) throws IOException {
     Ports ports = new Ports(first);
-    Resolvers.start(ports, AllowList.of(clients), servers::add);
+    AllowList allowed = AllowList.of(clients);
+    Resolvers.start(ports, allowed, servers::add);
     try {
-      TlsServers.start(ports, clients, servers::add);
+      TlsServers.start(ports, allowed, servers::add);
     } catch (GeneralSecurityException e) {
       throw new IOException("cannot make the origins' certificates: " + e.getMessage(), e);
     }

@@ -19,17 +19,17 @@ public final class TlsServers {
   private TlsServers() {}
 
   /** Starts an origin for each kind of key, and the TLS gateway. */
-  public static void start(Ports ports, List<String> clients, Consumer<Server> keep)
+  public static void start(Ports ports, AllowList clients, Consumer<Server> keep)
       throws IOException, GeneralSecurityException {
     for (long exponent : List.of(USUAL, OURS, PAPERS, CURVES)) {
-      Origin origin = new Origin(Pki.of(exponent), AllowList.of(clients));
+      Origin origin = new Origin(Pki.of(exponent), clients);
       keep.accept(origin);
       origin.listen(ports.origin(exponent));
     }
     // It relays only to an address that is reserved for documentation, and so to no one.
     GatewayServer gateway =
         GatewayServer.builder()
-            .allowClients(AllowList.of(clients))
+            .allowClients(clients)
             .rateLimit(0)
             .allowDestinations(List.of("192.0.2.0"))
             .build();
