@@ -34,7 +34,6 @@ public final class Pool implements Closeable {
   final Ledger ledger;
   private final Suite suite;
   private final Path directory;
-
   private final Supplier<Instant> clock;
 
   private @Nullable Reservation reserved;
