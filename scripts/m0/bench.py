@@ -2,7 +2,8 @@
 
 Each row is a program of its own, which checks its result. The cycles are emulated, with no flash
 wait state. RAM is static data and peak stack. Flash is all that the row and its set-up link in,
-less its own calls and inputs.
+less its own calls and inputs. The link is an estimate for WiFiNINA's driver, which keeps the CPU
+busy while it moves each byte.
 """
 
 import argparse
@@ -18,20 +19,43 @@ from m0cycles import Machine
 from network import Servers, Sockets
 
 HERTZ = 48_000_000
+LINK_CYCLES_PER_BYTE = 126
 
-# Each group starts with its baseline.
+# Each group but the last starts with its baseline.
 GROUPS = {
     "One RSA-2048 operation": (
         "wolfssl mbedtls bearssl wolfssl-3 standard paper-3 no-secret-3 no-secret-65537"
         " witness-3 witness-65537 witness-65537-pieces encrypt encrypt-3"
     ),
-    "A cold lookup": "dnssec-wolfssl dnssec-bearssl dnssec-3 dnssec-65537",
+    "One ECDSA signature on P-256": (
+        "ecdsa-p256-wolfssl ecdsa-p256-bearssl ecdsa-p256-full ecdsa-p256 ecdsa-p256-pieces"
+    ),
+    "One ECDSA signature on P-384": (
+        "ecdsa-p384-wolfssl ecdsa-p384-bearssl ecdsa-p384-full ecdsa-p384"
+    ),
+    "X25519": "x25519-bearssl x25519-wolfssl x25519",
+    "A cold lookup under RSA": "dnssec-wolfssl dnssec-bearssl dnssec-3 dnssec-65537",
+    "A cold lookup under com": (
+        "dnssec-com-wolfssl dnssec-com-bearssl dnssec-com-no-proofs dnssec-com"
+    ),
+    "A warm lookup under com": "dnssec-com-warm-wolfssl dnssec-com-warm-no-proofs dnssec-com-warm",
+    "A cold NXDOMAIN under com": (
+        "dnssec-com-nxdomain-wolfssl dnssec-com-nxdomain-no-proofs dnssec-com-nxdomain"
+    ),
     "TLS with RSA key exchange": "tls-rsa-bearssl tls-rsa-no-proofs tls-rsa-3 tls-rsa-65537",
-    "TLS with ECDHE": "tls-ecdhe-bearssl tls-ecdhe-3 tls-ecdhe-65537",
-    "Set-up and hashing": "draw-prime sha256-1024",
+    "TLS with ECDHE and RSA": "tls-ecdhe-bearssl tls-ecdhe-no-proofs tls-ecdhe-3 tls-ecdhe-65537",
+    "TLS with ECDHE and ECDSA": "tls-ecdsa-bearssl tls-ecdsa-no-proofs tls-ecdsa",
+    "With no baseline": "ed25519 draw-prime sha256-1024",
 }
 
-PROOF_BYTES = {"no-secret-3": 776, "witness-3": 776, "witness-65537": 4616}
+# A row with a proof, and those that would do its work with none.
+BREAK_EVEN = {
+    "no-secret-3": ("standard", "wolfssl"),
+    "witness-3": ("standard", "wolfssl"),
+    "witness-65537": ("standard", "wolfssl"),
+    "ecdsa-p256": ("ecdsa-p256-full", "ecdsa-p256-wolfssl"),
+    "ecdsa-p384": ("ecdsa-p384-full", "ecdsa-p384-wolfssl"),
+}
 
 
 class Row(NamedTuple):
@@ -39,47 +63,60 @@ class Row(NamedTuple):
     cycles: int
     ram: int
     flash: int
+    link_bytes: int
+    cycles_with_link: int
 
 
 def measure(folder: Path, name: str, servers: Servers) -> Row:
     path = folder / f"{name}.elf"
     machine = Machine(str(path))
     symbol = name.replace("-", "_")
-    with ExitStack() as network:
+    with Sockets(machine) as network:
         if "rowInputs" in machine.symbols:
             machine.write("rowInputs", servers.inputs_for(name))
-            network.enter_context(Sockets(machine))
         if machine.run(f"prepare_{symbol}") != 1:
             sys.exit(f"bench-arduino: the set-up of {name} failed")
+        moved_before = network.moved
         value, cycles, stack = machine.call(f"run_{symbol}")
     if value != 1:
         sys.exit(f"bench-arduino: {name} gave a wrong result")
+    moved = network.moved - moved_before
+    if "linkBytes" in machine.symbols:
+        moved = int.from_bytes(machine.read("linkBytes", 4), "little")
     with path.open("rb") as file:
         sizes = {section.name: section["sh_size"] for section in ELFFile(file).iter_sections()}
     data = sizes.get(".data", 0)
-    return Row(name, cycles, stack + data + sizes.get(".bss", 0), sizes[".text"] + data)
+    ram, flash = stack + data + sizes.get(".bss", 0), sizes[".text"] + data
+    return Row(name, cycles, ram, flash, moved, cycles + LINK_CYCLES_PER_BYTE * moved)
 
 
 def print_table(title: str, rows: list[Row]) -> None:
-    is_compared = not title.startswith("Set-up")
-    print(f"\n{title}\n\n| Row | Cycles | ms at 48 MHz | Times faster | RAM | Flash |")
-    print("|---|--:|--:|--:|--:|--:|")
+    baseline = None if title == list(GROUPS)[-1] else rows[0]
+    has_link = any(row.link_bytes for row in rows)
+    columns = ["Cycles", "ms", "Times faster"]
+    columns += ["Link bytes", "Cycles with the link", "Times faster"] if has_link else []
+    columns += ["RAM", "Flash"]
+    print(f"\n{title}\n\n| Row | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
     for row in rows:
-        ratio = f"{rows[0].cycles / row.cycles:.2f}" if is_compared else ""
-        print(
-            f"| `{row.name}` | {row.cycles:,} | {1000 * row.cycles / HERTZ:.2f} | {ratio}"
-            f" | {row.ram:,} | {row.flash:,} |"
-        )
+        cells = [f"{row.cycles:,}", f"{1000 * row.cycles / HERTZ:.1f}"]
+        cells.append(f"{baseline.cycles / row.cycles:.2f}" if baseline else "")
+        if baseline and row.link_bytes:
+            ratio = baseline.cycles_with_link / row.cycles_with_link
+            cells += [f"{row.link_bytes:,}", f"{row.cycles_with_link:,}", f"{ratio:.2f}"]
+        elif has_link:
+            cells += [""] * 3
+        print(f"| `{row.name}` | {' | '.join(cells)} | {row.ram:,} | {row.flash:,} |")
 
 
-def print_break_even(cycles: dict[str, int]) -> None:
+def print_break_even(rows: dict[str, Row]) -> None:
     """Print the link speed above which a proof's bytes cost less time than the proof saves."""
     print("\nBreak-even link speed, with the proof sent beside the signature\n")
-    print("| Row | Proof bytes | Against wolfSSL, kB/s | Against BearSSL, kB/s |")
-    print("|---|--:|--:|--:|")
-    for name, size in PROOF_BYTES.items():
-        speeds = (size * HERTZ / (cycles[peer] - cycles[name]) for peer in ("wolfssl", "bearssl"))
-        print(f"| `{name}` | {size:,} |", *(f"{speed / 1000:.1f} |" for speed in speeds))
+    print("| Row | Against our own code with no proof, kB/s | Against wolfSSL, kB/s |")
+    print("|---|--:|--:|")
+    for name, others in BREAK_EVEN.items():
+        row = rows[name]
+        speeds = (row.link_bytes * HERTZ / (rows[other].cycles - row.cycles) for other in others)
+        print(f"| `{name}` |", *(f"{speed / 1000:.1f} |" for speed in speeds))
 
 
 def main() -> None:
@@ -92,21 +129,19 @@ def main() -> None:
         return
     folder = Path(__file__).parents[2] / "arduino/build/rows"
     if not options.json:
-        print("Emulated Cortex-M0+ with no flash wait state, so a lower bound for a real board.")
-    cycles = {}
+        print("An emulated Cortex-M0+ at 48 MHz with no flash wait state: a lower bound for a board.")
     with Servers() as servers:
         groups = {
             title: [measure(folder, name, servers) for name in names.split()]
             for title, names in GROUPS.items()
         }
     for title, rows in groups.items():
-        cycles.update({row.name: row.cycles for row in rows})
         if options.json:
             print(*(json.dumps(row._asdict()) for row in rows), sep="\n")
         else:
             print_table(title, rows)
     if not options.json:
-        print_break_even(cycles)
+        print_break_even({row.name: row for rows in groups.values() for row in rows})
 
 
 if __name__ == "__main__":

@@ -20,6 +20,16 @@ RESOLVER = ["java", "-jar", str(ROOT / "csprop-dnssec/target/csprop-resolver.jar
 TLS = ["java", "-jar", str(ROOT / "csprop-tls/target/csprop-tls.jar")]
 ANY_PORT = "127.0.0.1:0"
 
+# The shape of Let's Encrypt's: an RSA-4096 root, a P-384 intermediate and a P-256 leaf.
+ECDSA_CHAIN = [
+    "-newkey rsa:4096 -keyout ca.key -out ca.pem -subj /CN=root",
+    "-newkey ec -pkeyopt group:P-384 -keyout middle.key -out middle.pem -subj /CN=middle"
+    " -CA ca.pem -CAkey ca.key",
+    "-newkey ec -pkeyopt group:P-256 -keyout localhost.key -out localhost.pem -subj /CN=localhost"
+    " -CA middle.pem -CAkey middle.key -sha384 -addext subjectAltName=DNS:localhost"
+    " -addext basicConstraints=critical,CA:FALSE",
+]
+
 # As in extras/board/WiFiNINA.h.
 CONNECT, WRITE, READ, AVAILABLE, CLOSE = range(5)
 
@@ -54,29 +64,34 @@ class Servers(ExitStack):
 
     def __init__(self) -> None:
         super().__init__()
-        self.inputs: dict[tuple[str, int], bytes] = {}
+        self.inputs: dict[tuple[str, int, bool], bytes] = {}
 
     def inputs_for(self, row: str) -> bytes:
-        """Return a row's inputs, as extras/bench/network_rows.cpp reads them."""
-        kind, exponent = row.split("-")[0], 65541 if row.endswith("-3") else 65537
-        if (kind, exponent) not in self.inputs:
+        """Return a row's inputs, as extras/bench/network_inputs.h describes them."""
+        words = row.split("-")
+        key = words[0], 65541 if words[-1] == "3" else 65537, words[1] in ("com", "ecdsa")
+        if key not in self.inputs:
             folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
-            start = self.start_dns if kind == "dnssec" else self.start_tls
-            self.inputs[kind, exponent] = start(folder, f"--exponent={exponent}")
-        return fields(int(time.time())) + self.inputs[kind, exponent]
+            start = self.start_dns if words[0] == "dnssec" else self.start_tls
+            self.inputs[key] = start(folder, f"--exponent={key[1]}", key[2])
+        return fields(int(time.time())) + self.inputs[key]
 
-    def start_dns(self, folder: Path, exponent: str) -> bytes:
+    def start_dns(self, folder: Path, exponent: str, has_ecdsa: bool) -> bytes:
         listen = f"--listen={ANY_PORT}"
-        zones = self.start(folder, *RESOLVER, "testbed", listen, exponent, "--anchor-out=anchor")
+        options = [listen, exponent, "--anchor-out=anchor", *["--ecdsa"] * has_ecdsa]
+        zones = self.start(folder, *RESOLVER, "testbed", *options)
         gateway = self.start(folder, *RESOLVER, "serve", listen, f"--upstream=127.0.0.1:{zones}")
         *numbers, digest = (folder / "anchor").read_text().split()[-4:]
         return fields(gateway, struct.pack(">HBB", *map(int, numbers)) + bytes.fromhex(digest))
 
-    def start_tls(self, folder: Path, exponent: str) -> bytes:
-        subprocess.run(
-            [*TLS, "ca", exponent, "localhost"], cwd=folder, check=True, stdout=subprocess.DEVNULL
-        )
+    def start_tls(self, folder: Path, exponent: str, has_ecdsa: bool) -> bytes:
         server = f"openssl s_server -www -accept {ANY_PORT} -cert localhost.pem -key localhost.key"
+        commands = [[*TLS, "ca", exponent, "localhost"]]
+        if has_ecdsa:
+            commands = [f"openssl req -x509 -noenc {options}".split() for options in ECDSA_CHAIN]
+            server += " -cert_chain middle.pem"
+        for command in commands:
+            subprocess.run(command, cwd=folder, check=True, capture_output=True)
         origin = self.start(folder, *server.split())
         gateway = self.start(folder, *TLS, "gateway", f"--listen={ANY_PORT}")
         return fields(gateway, origin, *read_root(folder / "ca.pem"))
@@ -103,8 +118,10 @@ class Sockets(ExitStack):
     def __init__(self, machine: Machine) -> None:
         super().__init__()
         self.open: list[socket.socket] = []
-        address = machine.symbols["hostCall"] & ~1
-        machine.uc.hook_add(UC_HOOK_CODE, self.answer, begin=address, end=address)
+        self.moved = 0  # Bytes, both ways.
+        if "hostCall" in machine.symbols:
+            address = machine.symbols["hostCall"] & ~1
+            machine.uc.hook_add(UC_HOOK_CODE, self.answer, begin=address, end=address)
 
     def answer(self, uc: Uc, _address: int, _size: int, _data: None) -> None:
         call, handle, pointer, size = (uc.reg_read(arm.UC_ARM_REG_R0 + i) for i in range(4))
@@ -118,11 +135,13 @@ class Sockets(ExitStack):
             result = -1
         elif call == WRITE:
             self.open[handle].sendall(uc.mem_read(pointer, size))
+            self.moved += size
         elif call == READ:
             data = b""
             while len(data) < size and (more := self.open[handle].recv(size - len(data))):
                 data += more
             uc.mem_write(pointer, data)
+            self.moved += len(data)
             if not data:
                 self.open[handle].close()
             result = len(data) or -1

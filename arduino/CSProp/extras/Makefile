@@ -7,7 +7,7 @@ SCRIPTS := ../../../scripts
 M0 := $(SCRIPTS)/m0
 
 LIBRARY := $(patsubst $(SRC)/%,%,$(shell find $(SRC) -name '*.cpp' -o -name '*.S'))
-HEADERS := $(shell find .. -name '*.h') Makefile
+HEADERS := $(shell find .. -name '*.h' -o -name '*.inc') Makefile
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Werror
 COMMON := -std=gnu++11 -fno-exceptions -fno-rtti -I$(SRC) $(WARNINGS)
 
@@ -29,7 +29,9 @@ $(BUILD)/host/%.cpp.o: %.cpp $(HEADERS)
 $(BUILD)/host/libcsprop.a: $(patsubst %,$(BUILD)/host/%.o,$(filter %.cpp,$(LIBRARY)))
 	rm -f $@ && ar rcs $@ $^
 
-$(BUILD)/host/driver: $(addprefix $(BUILD)/host/,test/driver.cpp.o test/driver_main.cpp.o libcsprop.a)
+DRIVER := test/driver.cpp.o test/curve_operations.cpp.o
+
+$(BUILD)/host/driver: $(addprefix $(BUILD)/host/,$(DRIVER) test/driver_main.cpp.o libcsprop.a)
 	$(HOST) $^ -o $@
 
 $(BUILD)/host/network_driver: $(addprefix $(BUILD)/host/,test/network_driver.cpp.o test/driver_main.cpp.o \
@@ -56,7 +58,7 @@ $(BUILD)/thumb/%.ino.o: ../examples/$$*/$$*.ino $(HEADERS)
 $(BUILD)/thumb/libcsprop.a: $(LIBRARY:%=$(BUILD)/thumb/%.o)
 	rm -f $@ && arm-none-eabi-ar rcs $@ $^
 
-$(BUILD)/thumb/driver.elf: $(addprefix $(BUILD)/thumb/,test/driver.cpp.o board/runtime.cpp.o libcsprop.a)
+$(BUILD)/thumb/driver.elf: $(addprefix $(BUILD)/thumb/,$(DRIVER) board/runtime.cpp.o libcsprop.a)
 	$(LINK) -T roomy.ld -e serve $^ -o $@
 
 $(BUILD)/thumb/%.elf: $(addprefix $(BUILD)/thumb/,%.ino.o board/board.cpp.o board/runtime.cpp.o libcsprop.a)
@@ -76,8 +78,8 @@ $(BUILD)/venv/ready: $(M0)/requirements.txt
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	touch $@
 
-# The vectors are generated, and the peers' rows need sources that only the benchmark fetches.
-FORMATTED := $(filter-out %vectors.h,$(shell find .. -name '*.h' -o -name '*.cpp' -o -name '*.c' -o -name '*.ino'))
+# The vectors and constants are generated, and the peers' rows need sources that only the benchmark fetches.
+FORMATTED := $(filter-out %vectors.h %constants.h,$(shell find .. -name '*.h' -o -name '*.cpp' -o -name '*.c' -o -name '*.ino'))
 TIDIED := $(filter %.cpp %.ino,$(FORMATTED))
 
 format:

@@ -1,4 +1,4 @@
-// CSProp: RSA with nearly all of the work done by an untrusted gateway.
+// CSProp: RSA and ECDSA with nearly all of the work done by an untrusted gateway.
 //
 // Nothing uses the heap or throws. Each call documents its RAM; stack figures are for a
 // Cortex-M0+ at -Os. L is the length of a key's modulus in bytes. No object may be used by two
@@ -8,6 +8,10 @@
 // csprop_* kernels and the CSPROP_* macros may change in any release.
 #pragma once
 
+#include "csprop/curve/ecdsa.h"
+#include "csprop/curve/ecdsa_check.h"
+#include "csprop/curve/ed25519.h"
+#include "csprop/curve/x25519.h"
 #include "csprop/dns/validator.h"
 #include "csprop/encrypt.h"
 #include "csprop/verify.h"

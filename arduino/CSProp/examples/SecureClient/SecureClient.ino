@@ -1,4 +1,4 @@
-// Opens TLS on an MKR WiFi 1010, with the RSA work done by a gateway that it does not trust:
+// Opens TLS on an MKR WiFi 1010, with the signatures proven by a gateway that it does not trust:
 //
 //   java -jar csprop-tls.jar gateway --listen 0.0.0.0:4433 --allow 192.168.1.0/24
 //
@@ -57,7 +57,7 @@ void loop() {
     drawPrime();
   }
   if (client.connect(kHost, 443) == 1) {
-    Serial.print("connected; RSA signatures checked by witness: ");
+    Serial.print("connected; signatures checked by proof: ");
     Serial.println(static_cast<unsigned long>(profile.report().byWitness));
     // From here it is an ordinary Client, for HTTP or MQTT.
   } else {

@@ -2,11 +2,8 @@
 //
 // java -jar csprop-resolver.jar serve --listen 0.0.0.0:53 --upstream 9.9.9.9 --allow 192.168.1.0/24
 //
-// Needs the WiFiNINA, ArduinoECCX08 and ArduinoBearSSL libraries. BearSSL checks the ECDSA links,
-// such as those of com.
-#include <ArduinoBearSSL.h>
+// Needs the WiFiNINA and ArduinoECCX08 libraries.
 #include <ArduinoECCX08.h>
-#include <CSPropBearSSL.h>
 #include <CSPropClient.h>
 #include <WiFiNINA.h>
 
@@ -31,7 +28,7 @@ bool entropy(uint8_t* out, size_t size) {
 
 void drawPrime() {
   if (!generator.seed(entropy).ok() || !prime.draw(generator).ok()) {
-    Serial.println("no entropy: checking with no secret, which is slower");
+    Serial.println("no entropy: checking RSA with no secret, which is slower");
   }
   drawnAt = millis();
 }
@@ -43,7 +40,6 @@ void setup() {
   }
   drawPrime();
   validator.usePrime(prime);
-  validator.useVerifier(csprop::verifyEcdsaWithBearSsl);
 }
 
 void loop() {

@@ -10,6 +10,14 @@
   extern "C" int prepare_##name() { return (prepared) ? 1 : 0; } \
   extern "C" int run_##name() { return (succeeded) ? 1 : 0; }
 
+// How many bytes a row with no network would take over the link. It is not the row's own RAM.
+extern "C" uint32_t linkBytes;
+
+inline bool receives(size_t size) {
+  linkBytes = static_cast<uint32_t>(size);
+  return true;
+}
+
 struct Place {
   void* memory;
 };

@@ -1,7 +1,7 @@
 # The benchmark's programs, one per row. scripts/debian-sources fetches the peers first.
 PEER_CC := arm-none-eabi-gcc $(CPU) -Ibench -w
 
-WOLFSSL := $(addprefix wolfssl/wolfcrypt/src/,sp_armthumb.c sp_int.c)
+WOLFSSL := $(addprefix wolfssl/wolfcrypt/src/,sp_armthumb.c sp_int.c fe_operations.c)
 MBEDTLS := $(addprefix mbedtls/library/,bignum.c constant_time.c memory_buffer_alloc.c platform.c platform_util.c)
 BEARSSL := $(patsubst $(PEERS)/%,%,$(wildcard $(PEERS)/bearssl/src/*.c $(PEERS)/bearssl/src/*/*.c))
 

@@ -4,6 +4,8 @@
 #include "peers.h"
 #include "row.h"
 
+PROGMEM uint32_t linkBytes;
+
 namespace {
 
 using csprop::Bytes;
@@ -75,19 +77,26 @@ bool hashes() {
 
 }  // namespace
 
-ROW(wolfssl, true, byPeer(wolfsslRaise, usualKey(), kUsualProof2048 + 8))
-ROW(wolfssl_3, true, byWolfsslWithExponentThree())
-ROW(bearssl, true, byPeer(bearsslRaise, usualKey(), kUsualProof2048 + 8))
-ROW(mbedtls, byPeer(mbedtlsRaise, usualKey(), kUsualProof2048 + 8),
+ROW(wolfssl, receives(kPeerBytes), byPeer(wolfsslRaise, usualKey(), kUsualProof2048 + 8))
+ROW(wolfssl_3, receives(kPeerBytes), byWolfsslWithExponentThree())
+ROW(bearssl, receives(kPeerBytes), byPeer(bearsslRaise, usualKey(), kUsualProof2048 + 8))
+ROW(mbedtls, receives(kPeerBytes) && byPeer(mbedtlsRaise, usualKey(), kUsualProof2048 + 8),
     byPeer(mbedtlsRaise, usualKey(), kUsualProof2048 + 8))
 
-ROW(standard, true, withNoSecret(csprop::verifySignature, usualKey(), {kUsualProof2048 + 8, 256}))
-ROW(paper_3, true, withNoSecret(csprop::verifyPaper, factoredKey(), kFactoredProof2048))
-ROW(no_secret_3, true, withNoSecret(csprop::verifyNoSecret, factoredKey(), kFactoredProof2048))
-ROW(no_secret_65537, true, withNoSecret(csprop::verifyNoSecret, usualKey(), kUsualProof2048))
-ROW(witness_3, seed() && drawPrime(), byWitness(factoredKey(), kFactoredProof2048))
-ROW(witness_65537, seed() && drawPrime(), byWitness(usualKey(), kUsualProof2048))
-ROW(witness_65537_pieces, seed() && drawPrime(), byWitnessInPieces())
+ROW(standard, receives(kPeerBytes),
+    withNoSecret(csprop::verifySignature, usualKey(), {kUsualProof2048 + 8, 256}))
+ROW(paper_3, receives(8 + kPeerBytes),
+    withNoSecret(csprop::verifyPaper, factoredKey(), kFactoredProof2048))
+ROW(no_secret_3, receives(sizeof kFactoredProof2048),
+    withNoSecret(csprop::verifyNoSecret, factoredKey(), kFactoredProof2048))
+ROW(no_secret_65537, receives(sizeof kUsualProof2048),
+    withNoSecret(csprop::verifyNoSecret, usualKey(), kUsualProof2048))
+ROW(witness_3, receives(sizeof kFactoredProof2048) && seed() && drawPrime(),
+    byWitness(factoredKey(), kFactoredProof2048))
+ROW(witness_65537, receives(sizeof kUsualProof2048) && seed() && drawPrime(),
+    byWitness(usualKey(), kUsualProof2048))
+ROW(witness_65537_pieces, receives(sizeof kUsualProof2048) && seed() && drawPrime(),
+    byWitnessInPieces())
 ROW(encrypt, seed(), encrypts(csprop::encrypt, usualKey(), kUsualCiphertext2048))
 ROW(encrypt_3, seed(), encrypts(csprop::encryptPartial, factoredKey(), kFactoredPartial2048))
 ROW(draw_prime, seed(), drawPrime())

@@ -36,6 +36,7 @@ class BearSSLClient {
   void print(const char* text);
   int read();
   int errorCode() const { return br_ssl_engine_last_error(&context_.eng); }
+  uint32_t curve() const { return context_.eng.ecdhe_curve; }  // For tests alone.
   void stop() { client_.stop(); }
 
  private:

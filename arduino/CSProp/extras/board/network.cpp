@@ -30,6 +30,8 @@ int BearSSLClient::connect(const char* host, uint16_t port) {
   engine->rng_os_rand_done = 1;  // A board has no system generator, so the host's is not used.
   const uint8_t guessable[32] = {};
   br_ssl_engine_inject_entropy(engine, guessable, sizeof guessable);
+  br_ssl_engine_set_ecdsa(engine, br_ecdsa_vrfy_asn1_get_default());
+  br_x509_minimal_set_ecdsa(&chain_, br_ssl_engine_get_ec(engine), br_ssl_engine_get_ecdsa(engine));
   if (key_ != nullptr) {
     br_ssl_client_set_single_ec(&context_, certificate_, 1, key_, BR_KEYTYPE_SIGN, BR_KEYTYPE_EC,
                                 br_ec_get_default(), br_ecdsa_sign_asn1_get_default());

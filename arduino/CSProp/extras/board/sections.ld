@@ -1,7 +1,7 @@
-/* .inputs holds what PROGMEM marks and the RSA rows themselves, which a benchmark does not count. */
+/* .inputs holds what PROGMEM marks and the rows with no network themselves, which a benchmark does not count. */
 SECTIONS
 {
-  .inputs : { *(.inputs*) *rsa_rows.cpp.o(.text* .rodata*) } > FLASH
+  .inputs : { *(.inputs*) *rsa_rows.cpp.o(.text* .rodata*) *curve_rows.cpp.o(.text* .rodata*) } > FLASH
   .text : { *(.text*) *(.rodata*) *(.ARM.exidx*) } > FLASH
   .constructors : ALIGN(4) { firstConstructor = .; KEEP(*(.init_array*)) endOfConstructors = .; } > FLASH
   .data : { *(.data*) } > RAM AT > FLASH

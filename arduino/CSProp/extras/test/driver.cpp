@@ -4,7 +4,7 @@
 #include <csprop/kernels.h>
 #include <csprop/words.h>
 
-#include "fields.h"
+#include "operations.h"
 
 uint8_t request[1 << 16];
 uint32_t requestSize;
@@ -60,15 +60,6 @@ Scheme readScheme(FieldReader& in) {
   const uint32_t salt = in.number();
   const size_t anySalt = Scheme::kAnySalt;
   return isPss ? Scheme::pss(hash, salt == 0xffffffff ? anySalt : salt) : Scheme::pkcs1(hash);
-}
-
-template <typename Sink>
-void feed(Sink& sink, Bytes whole, size_t piece) {
-  while (whole.size > 0) {
-    const size_t size = csprop::detail::smaller(whole.size, piece);
-    sink.update(whole.first(size));
-    whole = whole.from(size);
-  }
 }
 
 void seed(FieldReader& in, FieldWriter& out) {
@@ -208,15 +199,19 @@ void dot(FieldReader& in, FieldWriter& out) {
   writeWords(out.add(sizeof sum), sum);
 }
 
-struct Operation {
-  const char* name;
-  void (*run)(FieldReader&, FieldWriter&);
-};
-
 const Operation kOperations[] = {{"seed", seed},        {"draw", draw},       {"hash", hash},
                                  {"is-prime", isPrime}, {"destroy", destroy}, {"verify", verify},
                                  {"words", words},      {"field", field},     {"encrypt", encrypt},
                                  {"dot", dot}};
+
+template <size_t Count>
+void runAny(const Operation (&operations)[Count], Bytes name, FieldReader& in, FieldWriter& out) {
+  for (const Operation& operation : operations) {
+    if (name == operation.name) {
+      operation.run(in, out);
+    }
+  }
+}
 
 }  // namespace
 
@@ -224,10 +219,7 @@ int serve() {
   FieldReader in({request, requestSize});
   FieldWriter out(response);
   const Bytes name = in.bytes();
-  for (const Operation& operation : kOperations) {
-    if (name == operation.name) {
-      operation.run(in, out);
-    }
-  }
+  runAny(kOperations, name, in, out);
+  runAny(kCurveOperations, name, in, out);
   return static_cast<int>(out.size());
 }

@@ -30,13 +30,11 @@ bool has(const std::string& options, const char* option) {
   return options.find(option) != std::string::npos;
 }
 
-// BearSSL has no EdDSA.
-Verification verifyAnyCurve(uint8_t algorithm, Bytes key, Bytes message, Bytes signature) {
-  if (algorithm != 15 && algorithm != 16) {
-    return csprop::verifyEcdsaWithBearSsl(algorithm, key, message, signature);
+Verification verifyEd448(uint8_t algorithm, Bytes key, Bytes message, Bytes signature) {
+  if (algorithm != 16) {
+    return Verification::kUnsupported;
   }
-  const int type = algorithm == 15 ? EVP_PKEY_ED25519 : EVP_PKEY_ED448;
-  EVP_PKEY* publicKey = EVP_PKEY_new_raw_public_key(type, nullptr, key.data, key.size);
+  EVP_PKEY* publicKey = EVP_PKEY_new_raw_public_key(EVP_PKEY_ED448, nullptr, key.data, key.size);
   EVP_MD_CTX* context = EVP_MD_CTX_new();
   const bool holds =
       publicKey != nullptr &&
@@ -45,6 +43,16 @@ Verification verifyAnyCurve(uint8_t algorithm, Bytes key, Bytes message, Bytes s
   EVP_MD_CTX_free(context);
   EVP_PKEY_free(publicKey);
   return holds ? Verification::kValid : Verification::kInvalid;
+}
+
+csprop::DnsVerifier verifierFor(const std::string& options) {
+  if (has(options, "refusing")) {
+    return [](uint8_t, Bytes, Bytes, Bytes) { return Verification::kInvalid; };
+  }
+  if (has(options, "bearssl")) {
+    return csprop::verifyEcdsaWithBearSsl;
+  }
+  return has(options, "ed448") ? verifyEd448 : nullptr;
 }
 
 // A device, from a gateway's port, a timeout, entropy, options, a memory size, an anchor and a
@@ -64,7 +72,10 @@ struct Device {
     memory.resize(in.number());
     validator.reset(new csprop::DnsValidator(link, {memory.data(), memory.size()}));
     validator->usePrime(prime);
-    validator->useVerifier(has(options, "curves") ? verifyAnyCurve : nullptr);
+    validator->useVerifier(verifierFor(options));
+    if (has(options, "no-proofs")) {
+      validator->askForNoProofs();
+    }
     if (has(options, "require-proofs")) {
       validator->requireProofs();
     }
@@ -89,6 +100,8 @@ struct Device {
   csprop::ClientLink link;
   csprop::Random generator;
   csprop::SecretPrime prime;
+  csprop::Workspace<2048> workspace;
+  csprop::TlsProfile profile{link, prime, generator};
   bool hasPrime;
   std::string options;
   std::vector<uint8_t> memory;
@@ -132,10 +145,9 @@ void shakeHands(Device& device, FieldReader& in, FieldWriter& out) {
   const br_x509_certificate certificate = {writable(own[0]), own[0].size};
   const br_ec_private_key key = {BR_EC_secp256r1, writable(own[1]), own[1].size};
 
-  csprop::Workspace<2048> workspace;
-  csprop::TlsProfile profile(device.link, device.prime, device.generator);
+  csprop::TlsProfile& profile = device.profile;
   if (has(device.options, "rsa-key-exchange")) {
-    profile.useRsaKeyExchange(workspace);
+    profile.useRsaKeyExchange(device.workspace);
   }
   if (has(device.options, "require-proofs")) {
     profile.requireProofs();
@@ -155,8 +167,9 @@ void shakeHands(Device& device, FieldReader& in, FieldWriter& out) {
   client.stop();
   out.add(reply.c_str());
   const csprop::TlsProfile::Report report = profile.report();
-  addNumbers(out, {static_cast<uint32_t>(client.errorCode()), report.byWitness, report.inFull,
-                   report.isPremasterPropagated ? 1U : 0U, profile.gatewayRoundTrips()});
+  addNumbers(out,
+             {static_cast<uint32_t>(client.errorCode()), report.byWitness, report.inFull,
+              report.isPremasterPropagated ? 1U : 0U, profile.gatewayRoundTrips(), client.curve()});
 }
 
 }  // namespace

@@ -7,7 +7,8 @@
 
 namespace csprop {
 
-// A DnsVerifier for DNSSEC's ECDSA algorithms, 13 and 14. Any other is kUnsupported.
+// A DnsVerifier that gives DNSSEC's ECDSA algorithms, 13 and 14, to BearSSL, which is several times
+// slower than the validator's own code. Any other is kUnsupported.
 // RAM: 4 KB of stack.
 inline Verification verifyEcdsaWithBearSsl(uint8_t algorithm, Bytes key, Bytes message,
                                            Bytes signature) {

@@ -2,26 +2,31 @@
 
 #include <string.h>
 
+#include "bearssl_sha256.h"
+#include "bearssl_x25519.h"
+#include "client_hello.h"
 #include "clock.h"
+#include "curve/ecdsa.h"
+#include "tls_fallback.h"
 #include "tls_gateway.h"
 
 namespace csprop {
 
-// A BearSSL client profile for TLS 1.2, whose RSA operations go through a gateway:
+// A BearSSL client profile for TLS 1.2, whose RSA and ECDSA go through a gateway:
 //
 //   TlsProfile profile(link, prime, random);
 //   client.setProfile(TlsProfile::apply);
 //
 // BearSSL's hooks carry no context, so one profile exists and one handshake runs at a time. If the
-// gateway is down, slow or sends a bad proof, BearSSL does the work itself.
+// gateway is down, slow or sends a bad proof, this library does the work itself.
 //
-// RAM: 100 bytes, and the stack that BearSSL's own RSA takes.
+// RAM: 180 bytes, and stack on top of BearSSL's: 2,500 bytes, or 4,100 for RSA-4096 with no proof.
 class TlsProfile : detail::Uncopyable {
  public:
-  // How the last handshake was checked. ECDSA is BearSSL's alone, and is not counted.
+  // How the last handshake was checked. ECDSA on P-521 is BearSSL's alone, and is not counted.
   struct Report {
-    uint8_t byWitness;  // RSA signatures that held by proof.
-    uint8_t inFull;     // RSA signatures that were left to BearSSL, whether or not they held.
+    uint8_t byWitness;           // Signatures that held by proof.
+    uint8_t inFull;              // Signatures that were verified in full, whether or not they held.
     bool isPremasterPropagated;  // The gateway finished the premaster's encryption.
   };
 
@@ -98,11 +103,16 @@ class TlsProfile : detail::Uncopyable {
     }
     br_ssl_engine_set_hash(engine, br_sha512_ID, nullptr);  // Certificates may still use it.
     sha256Class_ = br_sha256_vtable;
-    sha256Class_.update = updateSha256;
+    sha256Class_.init = startSha256;
+    sha256Class_.update = detail::updateBearSslSha256;
+    sha256Class_.out = detail::finishBearSslSha256;
+    helloClass_ = br_sslrec_out_clear_vtable;
+    helloClass_.encrypt = sealHello;
+    br_ssl_engine_set_ec(engine, curves_.methods());
     br_ssl_engine_set_hash(engine, br_sha256_ID, &sha256Class_);
     br_x509_minimal_set_hash(chain, br_sha256_ID, &sha256Class_);
-    br_ssl_engine_set_rsavrfy(engine, verify);
-    br_x509_minimal_set_rsa(chain, verify);
+    br_ssl_engine_set_rsavrfy(engine, verifyRsa);
+    br_x509_minimal_set_rsa(chain, verifyRsa);
     br_ssl_client_set_rsapub(client, encrypt);
     chainClass_ = br_x509_minimal_vtable;
     chainClass_.start_chain = startChain;
@@ -110,28 +120,53 @@ class TlsProfile : detail::Uncopyable {
     chain->vtable = &chainClass_;
 
     client_ = client;
+    chain_ = chain;
     report_ = Report();
     gateway_.beginHandshake();
   }
 
-  // Whole blocks go to this library's kernel, which is faster on a Cortex-M0+.
-  static void updateSha256(const br_hash_class** context, const void* data, size_t size) {
-    auto* hash = reinterpret_cast<br_sha256_context*>(context);
-    const auto* bytes = static_cast<const uint8_t*>(data);
-    for (; hash->count % 64 == 0 && size >= 64; bytes += 64, size -= 64) {
-      detail::partsOf(kSha256).compress(hash->val, bytes);
-      hash->count += 64;
+  // BearSSL lists X25519 last, and most origins take the first curve that they know. It has no hook
+  // for the order. But it starts the transcript's hashes just before it writes the ClientHello, and
+  // that is the moment to come between it and its record.
+  static void startSha256(const br_hash_class** context) {
+    br_sha256_vtable.init(context);
+    TlsProfile* self = current();
+    if (self == nullptr) {
+      return;
     }
-    br_sha256_update(hash, bytes, size);
+    *context = &self->sha256Class_;  // HMAC goes on with the methods that it finds here.
+    if (self->helloClass_.encrypt != nullptr &&
+        self->client_->eng.out.vtable == &br_sslrec_out_clear_vtable) {
+      self->client_->eng.out.vtable = &self->helloClass_;
+    }
+  }
+
+  static unsigned char* sealHello(const br_sslrec_out_class** context, int type, unsigned version,
+                                  void* message, size_t* size) {
+    TlsProfile& self = *current();
+    self.helloClass_.encrypt = nullptr;
+    *context = &br_sslrec_out_clear_vtable;
+    if (detail::preferX25519({static_cast<uint8_t*>(message), *size})) {
+      br_multihash_init(&self.client_->eng.mhash);
+      br_multihash_update(&self.client_->eng.mhash, message, *size);
+    }
+    return br_sslrec_out_clear_vtable.encrypt(context, type, version, message, size);
   }
 
   // By now the suite is chosen. If nothing will need SHA-384, the certificates are spared it.
   static void startChain(const br_x509_class** context, const char* name) {
-    br_ssl_client_context* client = current()->client_;
+    TlsProfile& self = *current();
+    br_ssl_client_context* client = self.client_;
     if (client->eng.session.cipher_suite == BR_TLS_RSA_WITH_AES_128_GCM_SHA256 &&
         client->client_auth_vtable == nullptr) {
       br_ssl_engine_set_hash(&client->eng, br_sha384_ID, nullptr);
     }
+    // ArduinoBearSSL sets its own ECDSA after the profile has run, so ours goes in only now.
+    if (br_ssl_engine_get_ecdsa(&client->eng) != verifyCurve) {
+      self.verifyOtherCurve_ = br_ssl_engine_get_ecdsa(&client->eng);
+    }
+    br_ssl_engine_set_ecdsa(&client->eng, verifyCurve);
+    br_x509_minimal_set_ecdsa(self.chain_, br_ssl_engine_get_ec(&client->eng), verifyCurve);
     br_x509_minimal_vtable.start_chain(context, name);
   }
 
@@ -163,8 +198,9 @@ class TlsProfile : detail::Uncopyable {
     return nullptr;
   }
 
-  static uint32_t verify(const unsigned char* signature, size_t size, const unsigned char* oid,
-                         size_t digestSize, const br_rsa_public_key* key, unsigned char* digest) {
+  static uint32_t verifyRsa(const unsigned char* signature, size_t size, const unsigned char* oid,
+                            size_t digestSize, const br_rsa_public_key* key,
+                            unsigned char* digest) {
     TlsProfile& self = *current();
     const Hash* hash = hashOf(oid, digestSize);
     if (hash == nullptr) {
@@ -178,19 +214,44 @@ class TlsProfile : detail::Uncopyable {
       return 0;
     }
     self.report_.inFull++;
-    return br_rsa_i15_pkcs1_vrfy(signature, size, oid, digestSize, key, digest);
+    return detail::recoverDigestInFull(digest, keyOf(key), *hash, {signature, size}) ? 1 : 0;
+  }
+
+  static uint32_t verifyCurve(const br_ec_impl* curves, const void* hash, size_t hashSize,
+                              const br_ec_public_key* publicKey, const void* der, size_t size) {
+    TlsProfile& self = *current();
+    if (publicKey->curve != BR_EC_secp256r1 && publicKey->curve != BR_EC_secp384r1) {
+      return self.verifyOtherCurve_ == nullptr
+                 ? 0
+                 : self.verifyOtherCurve_(curves, hash, hashSize, publicKey, der, size);
+    }
+    // X.509 has a byte in front of a point, which makes its length odd.
+    const EcdsaKey key(publicKey->curve == BR_EC_secp256r1 ? kP256 : kP384,
+                       {publicKey->q, publicKey->qlen % 2 == 1 ? publicKey->qlen : 0});
+    const Bytes digest(static_cast<const uint8_t*>(hash), hashSize);
+    const auto signature = EcdsaSignature::fromDer({static_cast<const uint8_t*>(der), size});
+    if (self.gateway_.proves(key, digest, signature,
+                             self.chain_->days * 86400 + self.chain_->seconds)) {
+      self.report_.byWitness++;
+      return 1;
+    }
+    self.report_.inFull++;
+    return verifyEcdsa(key, digest, signature).ok() ? 1 : 0;
   }
 
   static uint32_t encrypt(unsigned char* block, size_t size, const br_rsa_public_key* key) {
     TlsProfile& self = *current();
     const Key origin = keyOf(key);
-    // A gateway that chose the premaster could reuse the device's CertificateVerify, and act as it.
-    if (self.client_->client_auth_vtable != nullptr || !origin.check().ok() ||
-        size != origin.length() || !self.scratch_.fits(origin)) {
-      return br_rsa_i15_public(block, size, key);
+    if (!origin.check().ok() || size != origin.length()) {
+      return 0;
     }
-    self.report_.isPremasterPropagated =
-        self.gateway_.encryptPremaster(block, origin, self.scratch_);
+    // A gateway that chose the premaster could reuse the device's CertificateVerify, and act as it.
+    if (self.client_->client_auth_vtable != nullptr || !self.scratch_.fits(origin)) {
+      detail::encryptPremasterInFull(block, origin);
+    } else {
+      self.report_.isPremasterPropagated =
+          self.gateway_.encryptPremaster(block, origin, self.scratch_);
+    }
     return 1;
   }
 
@@ -200,7 +261,11 @@ class TlsProfile : detail::Uncopyable {
   detail::Scratch scratch_ = detail::Scratch::within(Buffer());
   br_x509_class chainClass_ = {};
   br_hash_class sha256Class_ = {};
+  br_sslrec_out_class helloClass_ = {};  // It has no `encrypt` once the ClientHello is written.
+  detail::BearSslCurves curves_;
+  br_ecdsa_vrfy verifyOtherCurve_ = nullptr;
   br_ssl_client_context* client_ = nullptr;
+  br_x509_minimal_context* chain_ = nullptr;
   uint32_t floor_ = buildTime();
   Report report_ = {};
   bool usesRsaKeyExchange_ = false;

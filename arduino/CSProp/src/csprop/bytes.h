@@ -3,6 +3,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// For a call that -Os would leave in an inner loop.
+#define CSPROP_INLINE inline __attribute__((always_inline))
+
 namespace csprop {
 
 // Bytes to read. They are not copied, so they must outlive whatever is made from them. An array
@@ -41,6 +44,7 @@ void wipe(void* memory, size_t size);
 void wipeStack(size_t size);
 
 inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+inline size_t larger(size_t a, size_t b) { return a < b ? b : a; }
 
 inline uint16_t load16(const uint8_t* in) {
   return static_cast<uint16_t>(static_cast<uint16_t>(in[0]) << 8 | in[1]);

@@ -9,44 +9,51 @@ Hasher::Hasher(const Hash& hash) : hash_(detail::partsOf(hash)) {
 }
 
 Hasher& Hasher::update(Bytes piece) {
-  const size_t blockSize = hash_.blockSize;
-  while (piece.size > 0) {
-    const size_t used = count_ & (blockSize - 1);
-    const size_t take = detail::smaller(blockSize - used, piece.size);
-    if (take == blockSize) {
-      hash_.compress(state_, piece.data);
-    } else {
-      memcpy(block_ + used, piece.data, take);
-      if (used + take == blockSize) {
-        hash_.compress(state_, block_);
-      }
-    }
-    count_ += take;
-    piece = piece.from(take);
-  }
+  detail::absorb(hash_, state_, block_, count_ & (hash_.blockSize - 1U), piece);
+  count_ += static_cast<uint32_t>(piece.size);
   return *this;
 }
 
 Bytes Hasher::finish(uint8_t* digest) {
-  const size_t blockSize = hash_.blockSize;
-  const size_t used = count_ & (blockSize - 1);
-  memset(block_ + used, 0, blockSize - used);
-  block_[used] = 0x80;
-  // The count of bits takes the last eighth of a block.
-  if (used >= blockSize - blockSize / 8) {
-    hash_.compress(state_, block_);
-    memset(block_, 0, blockSize);
-  }
-  block_[blockSize - 5] = static_cast<uint8_t>(count_ >> 29);
-  detail::store32(block_ + blockSize - 4, count_ << 3);
-  hash_.compress(state_, block_);
-  for (size_t i = 0; i < hash_.size; i++) {
-    digest[i] = static_cast<uint8_t>(state_[i / 4] >> (24 - i % 4 * 8));
-  }
+  detail::finishHash(hash_, state_, block_, count_, digest);
   return {digest, hash_.size};
 }
 
 namespace detail {
+
+void absorb(const HashParts& hash, uint32_t* state, uint8_t* block, size_t used, Bytes piece) {
+  for (; piece.size > 0; used = 0) {
+    const size_t take = smaller(hash.blockSize - used, piece.size);
+    if (take == hash.blockSize) {
+      hash.compress(state, piece.data);
+    } else {
+      memcpy(block + used, piece.data, take);
+      if (used + take == hash.blockSize) {
+        hash.compress(state, block);
+      }
+    }
+    piece = piece.from(take);
+  }
+}
+
+void finishHash(const HashParts& hash, uint32_t* state, uint8_t* block, uint32_t count,
+                uint8_t* digest) {
+  const size_t blockSize = hash.blockSize;
+  const size_t used = count & (blockSize - 1);
+  memset(block + used, 0, blockSize - used);
+  block[used] = 0x80;
+  // The count of bits takes the last eighth of a block.
+  if (used >= blockSize - blockSize / 8) {
+    hash.compress(state, block);
+    memset(block, 0, blockSize);
+  }
+  block[blockSize - 5] = static_cast<uint8_t>(count >> 29);
+  store32(block + blockSize - 4, count << 3);
+  hash.compress(state, block);
+  for (size_t i = 0; i < hash.size; i += 4) {
+    store32(digest + i, state[i / 4]);
+  }
+}
 
 void applyMask(Buffer target, const Hash& hash, Bytes seed) {
   uint8_t counter[4] = {};

@@ -65,6 +65,12 @@ namespace detail {
 
 inline const HashParts& partsOf(const Hash& hash) { return hash; }
 
+// A Hasher's two steps, on a state that is kept elsewhere. `used` bytes of the block are waiting,
+// and `count` is the length of the whole message.
+void absorb(const HashParts& hash, uint32_t* state, uint8_t* block, size_t used, Bytes piece);
+void finishHash(const HashParts& hash, uint32_t* state, uint8_t* block, uint32_t count,
+                uint8_t* digest);
+
 // XORs `target` with MGF1 of `seed`, by RFC 8017 appendix B.2.1.
 void applyMask(Buffer target, const Hash& hash, Bytes seed);
 

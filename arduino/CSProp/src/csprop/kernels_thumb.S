@@ -5,21 +5,7 @@
 
 #ifdef CSPROP_THUMB
 
-        .syntax unified
-        .cpu    cortex-m0plus
-        .thumb
-
-.macro entry name
-        .global \name
-        .type   \name, %function
-        .thumb_func
-\name:
-.endm
-
-.macro function name
-        .section .text.\name, "ax", %progbits
-        entry   \name
-.endm
+#include "thumb.inc"
 
 /* One word of sum += a*b. r0 sum, r1 a, r3 and ip the high and low halves of b. */
 .macro add_mul_word carry_in, carry_out

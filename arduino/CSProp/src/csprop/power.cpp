@@ -8,15 +8,6 @@
 
 namespace csprop {
 namespace detail {
-namespace {
-
-void copy(uint32_t* out, const uint32_t* in, size_t n) {
-  for (size_t i = 0; i < n; i++) {
-    out[i] = in[i];
-  }
-}
-
-}  // namespace
 
 Power::Power(const Key& key, const uint8_t* base, Scratch scratch)
     : key_(key),
@@ -25,11 +16,10 @@ Power::Power(const Key& key, const uint8_t* base, Scratch scratch)
       base_(modulus_ + n_),
       value_(base_ + n_),
       product_(value_ + n_),
-      multiple_(product_ + 2 * n_),
-      scratch_(multiple_ + 2 * n_) {
+      scratch_(product_ + 2 * n_) {
   readWords(modulus_, n_, key.modulus());
   readWords(base_, n_, {base, key.length()});
-  copy(value_, base_, n_);
+  copyWords(value_, base_, n_);
 }
 
 void Power::raise(Bytes exponent) {
@@ -47,20 +37,21 @@ void Power::raise(Bytes exponent) {
 }
 
 bool Power::replay(uint64_t exponent, const uint8_t* quotients) {
+  uint32_t* const multiple = scratch_ + 2 * n_;
   for (Chain chain(exponent); !chain.isDone(); chain.advance()) {
     multiply(product_, value_, chain.multiplies() ? base_ : value_, n_, scratch_);
     readWords(value_, n_, {quotients, key_.length()});
     quotients += key_.length();
-    multiply(multiple_, value_, modulus_, n_, scratch_);
+    multiply(multiple, value_, modulus_, n_, scratch_);
 
-    uint32_t excess = csprop_sub(product_, product_, multiple_, 2 * n_);
+    uint32_t excess = csprop_sub(product_, product_, multiple, 2 * n_);
     for (size_t i = n_; i < 2 * n_; i++) {
       excess |= product_[i];
     }
     if (excess != 0 || !isBelow(product_, modulus_, n_)) {
       return false;
     }
-    copy(value_, product_, n_);
+    copyWords(value_, product_, n_);
   }
   return true;
 }
@@ -74,14 +65,14 @@ uint8_t* Power::bytes() {
 void Power::step(const uint32_t* factor) {
   multiply(product_, value_, factor, n_, scratch_);
   reduce(product_, modulus_, n_, key_.bits(), scratch_);
-  copy(value_, product_, n_);
+  copyWords(value_, product_, n_);
 }
 
 void raiseSecret(uint8_t* block, const Key& key, Bytes exponent, Scratch scratch) {
   Power power(key, block, scratch);
   power.raise(exponent);
   memcpy(block, power.bytes(), key.length());
-  wipe(scratch.words, kWorkspaceNumbers * wordsFor(key.bits()) * sizeof(uint32_t));
+  wipe(scratch.words, Power::sizeToRaise(key));
 }
 
 }  // namespace detail

@@ -8,6 +8,9 @@ namespace detail {
 // Raises a base to a power modulo N, inside a workspace that fits the key.
 class Power {
  public:
+  // The bytes at the start of a workspace that are enough for all but replay().
+  static size_t sizeToRaise(const Key& key) { return 7 * wordsFor(key.bits()) * sizeof(uint32_t); }
+
   // The base has L bytes and is below N. The value starts as the base.
   Power(const Key& key, const uint8_t* base, Scratch scratch);
 
@@ -30,11 +33,10 @@ class Power {
   uint32_t* const base_;
   uint32_t* const value_;
   uint32_t* const product_;
-  uint32_t* const multiple_;
   uint32_t* const scratch_;
 };
 
-// Raises a padded block of L bytes in place, and wipes the workspace.
+// Raises a padded block of L bytes in place, and wipes what it used of the workspace.
 void raiseSecret(uint8_t* block, const Key& key, Bytes exponent, Scratch scratch);
 
 }  // namespace detail

@@ -32,6 +32,8 @@ const char* Status::message() const {
       return "entropy is absent, constant or repeating";
     case kNoPrime:
       return "no secret prime has been drawn";
+    case kBadSignature:
+      return "malformed signature";
   }
   return "unknown status";
 }

@@ -16,16 +16,18 @@ class Status {
     kBadFlags,         // The proof's header is of an unknown format.
     kBadLowExponent,   // e_low is below the minimum, does not divide e, or is too large to use.
     kBadLength,        // The proof or signature is too short or too long.
-    kNotBelowModulus,  // A signature, base or result is N or more.
+    kNotBelowModulus,  // A signature, base or result is N or more, or a slope is p or more.
     kNoQuotients,      // The witness check was given a proof for the paper's check.
     kNoResult,         // PSS was given a proof that has no result.
     // The caller's side.
-    kBadKey,       // See Key::check.
+    kBadKey,       // See Key::check and EcdsaKey::check.
     kKeyTooShort,  // The hash or the message does not fit in L bytes.
-    kBadDigest,    // The digest's length is not that of the scheme's hash.
+    kBadDigest,    // The digest's length is not that of the scheme's hash, or of any.
     kNoRoom,       // A Buffer or the Workspace is too small for this key.
     kNoEntropy,    // See Random::seed.
     kNoPrime,      // See SecretPrime::draw.
+    // What was sent, again.
+    kBadSignature,  // A signature on a curve is malformed, or a number in it is out of range.
   };
 
   constexpr Status(Code code) : code_(code) {}

@@ -3,54 +3,22 @@
 #include <string.h>
 
 #include "encrypt.h"
+#include "feed.h"
 #include "power.h"
+#include "tls_request.h"
 
 namespace csprop {
 namespace detail {
 namespace {
 
-constexpr uint8_t kVersion = 1;
 constexpr uint8_t kProve = 0x01;
 constexpr uint8_t kComplete = 0x02;
+constexpr uint8_t kProveEcdsa = 0x04;
 constexpr uint8_t kProof = 0x81;
+constexpr uint8_t kRefused = 0xff;
+constexpr uint8_t kMalformed = 1;  // How a gateway that knows only RSA refuses kProveEcdsa.
 constexpr uint8_t kAllParts = Header::kResult | Header::kQuotients;
-constexpr size_t kPiece = 256;
-
-// Gathers small fields, since each write to a Wi-Fi module can be a packet.
-class Writer {
- public:
-  explicit Writer(Link& link) : link_(link) {}
-
-  void add(Bytes bytes) {
-    while (bytes.size > 0) {
-      const size_t take = smaller(bytes.size, sizeof held_ - size_);
-      memcpy(held_ + size_, bytes.data, take);
-      size_ += take;
-      bytes = bytes.from(take);
-      if (size_ == sizeof held_) {
-        flush();
-      }
-    }
-  }
-
-  void addLength(size_t length) {
-    uint8_t bytes[2];
-    store16(bytes, length);
-    add(bytes);
-  }
-
-  bool flush() {
-    isGood_ = isGood_ && (size_ == 0 || link_.write({held_, size_}));
-    size_ = 0;
-    return isGood_;
-  }
-
- private:
-  Link& link_;
-  uint8_t held_[544];  // A whole request for RSA-2048.
-  size_t size_ = 0;
-  bool isGood_ = true;
-};
+constexpr uint32_t kSecondsWithoutEcdsa = 3600;
 
 // Returns e/e_low, or 1 if a gateway cannot help.
 uint64_t shareOf(const Key& key, uint16_t lowExponent) {
@@ -71,16 +39,21 @@ bool TlsGateway::recoverDigest(Buffer digest, const Key& key, const Hash& hash, 
   if (!ask(kProve, request, key, Bytes(), signature, size) || size == 0) {
     return false;
   }
-  while (size > 0) {
-    alignas(4) uint8_t piece[kPiece];
-    const size_t take = smaller(smaller(size, check.remaining()), sizeof piece);
-    if (take == 0 || !link_.read({piece, take})) {
-      return fail();
-    }
-    check.update({piece, take});
-    size -= take;
+  return (feed<kRsaPiece>(check, link_, size) && check.recover(digest).ok()) || fail();
+}
+
+bool TlsGateway::proves(const EcdsaKey& key, Bytes digest, const EcdsaSignature& signature,
+                        uint32_t now) {
+  if (hasFailed_ || hasRefusedEcdsa_ ||
+      (lacksEcdsa_ && now - lackedEcdsaAt_ < kSecondsWithoutEcdsa)) {
+    return false;
   }
-  return check.recover(digest).ok() || fail();
+  EcdsaCheck check(key, digest, signature);
+  size_t size = 0;
+  if (check.remaining() == 0 || !askForSlopes(key, digest, signature, now, size) || size == 0) {
+    return false;
+  }
+  return (feed<kEcdsaPiece>(check, link_, size) && check.finish().ok()) || fail();
 }
 
 bool TlsGateway::encryptPremaster(uint8_t* block, const Key& key, Scratch scratch) {
@@ -117,34 +90,50 @@ bool TlsGateway::ask(uint8_t type, Bytes before, const Key& key, Bytes head, Byt
   if (hasFailed_) {
     return false;
   }
-  roundTrips_++;
-  if (!link_.begin()) {
-    return fail();
-  }
-  uint8_t frame[4] = {kVersion, type};
   const size_t fieldSize = head.size + number.size;
-  store16(frame + 2, before.size + 6 + key.length() + key.exponent().size + fieldSize);
-  Writer out(link_);
-  out.add(frame);
-  out.add(before);
-  out.addLength(key.length());
-  out.add(key.modulus());
-  out.addLength(key.exponent().size);
-  out.add(key.exponent());
-  out.addLength(fieldSize);
-  out.add(head);
-  out.add(number);
-  if (!out.flush() || !link_.read(frame) || frame[0] != kVersion || frame[1] != kProof) {
-    return fail();
+  TlsRequest request(link_, type, before.size + 6 + key.length() + key.exponent().size + fieldSize);
+  request.add(before);
+  request.addLength(key.length());
+  request.add(key.modulus());
+  request.addLength(key.exponent().size);
+  request.add(key.exponent());
+  request.addLength(fieldSize);
+  request.add(head);
+  request.add(number);
+  roundTrips_++;
+  return request.send(replySize) == kProof || fail();
+}
+
+// A refusal costs the gateway nothing here, since RSA's proofs may still be wanted of it.
+__attribute__((noinline)) bool TlsGateway::askForSlopes(const EcdsaKey& key, Bytes digest,
+                                                        const EcdsaSignature& signature,
+                                                        uint32_t now, size_t& replySize) {
+  const size_t size = key.curve().size();
+  uint8_t header[Header::kSize];
+  writeEcdsaHeader(header, partsOf(key.curve()));
+  TlsRequest request(link_, kProveEcdsa, sizeof header + 5 * size);
+  request.add(header);
+  request.add(key.coordinates());
+  request.addPadded(digest.first(smaller(digest.size, size)), size);
+  request.addPadded(signature.r(), size);
+  request.addPadded(signature.s(), size);
+  roundTrips_++;
+  const uint8_t type = request.send(replySize);
+  uint8_t reason = 0;
+  if (type != kRefused || replySize == 0 || !link_.read({&reason, 1})) {
+    return type == kProof || fail();
   }
-  replySize = load16(frame + 2);
-  return true;
+  link_.abort();
+  hasRefusedEcdsa_ = true;
+  lacksEcdsa_ = reason == kMalformed;
+  lackedEcdsaAt_ = now;
+  return false;
 }
 
 // A completion is a proof whose base is C′, whose exponent is e/e_low and whose result is C.
 bool TlsGateway::readCompletion(uint8_t* result, const Key& key, const Header& expected,
                                 const uint8_t* partial) {
-  alignas(4) uint8_t piece[kPiece];
+  alignas(4) uint8_t piece[kRsaPiece];
   uint8_t header[Header::kSize];
   expected.write(header);
   Replay replay(prime_);

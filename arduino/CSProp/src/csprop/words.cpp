@@ -53,9 +53,12 @@ uint32_t divideTop(uint32_t high, uint64_t low, uint64_t divisor, uint32_t recip
 
 void readWords(uint32_t* out, size_t n, Bytes in) {
   const uint32_t* const end = out + n;
-  for (; in.size >= 4; in.size -= 4) {
-    *out++ = load32(in.data + in.size - 4);
+  const uint8_t* const last = in.data + in.size % 4;
+  for (const uint8_t* next = in.data + in.size; next != last; out++) {
+    next -= 4;
+    *out = ((static_cast<uint32_t>(next[0]) << 8 | next[1]) << 8 | next[2]) << 8 | next[3];
   }
+  in.size %= 4;
   for (; out != end; in.size = 0) {
     uint32_t value = 0;
     for (size_t i = 0; i < in.size; i++) {
@@ -69,6 +72,23 @@ void writeWords(Buffer out, const uint32_t* in) {
   for (size_t i = 0; i < out.size; i++) {
     out.data[out.size - 1 - i] = static_cast<uint8_t>(in[i / 4] >> (i % 4 * 8));
   }
+}
+
+void copyWords(uint32_t* out, const uint32_t* in, size_t n) {
+  struct Four {
+    uint32_t words[4];
+  };
+  // A compiler moves a small structure several words at a time, and would not do so for a loop.
+  for (size_t i = 0; i < n; i += 4) {
+    *reinterpret_cast<Four*>(out + i) = *reinterpret_cast<const Four*>(in + i);
+  }
+}
+
+bool isZero(const uint32_t* a, size_t n) {
+  while (n > 0 && a[n - 1] == 0) {
+    n--;
+  }
+  return n == 0;
 }
 
 bool isBelow(const uint32_t* a, const uint32_t* b, size_t n) {

@@ -8,6 +8,9 @@ namespace csprop {
 namespace detail {
 namespace dns {
 
+// Whether to ask for proofs. Only those of RSA can be required.
+enum class Proofs : uint8_t { kUnwanted, kWanted, kRequired };
+
 // What a validator is told once.
 struct Settings {
   bool usesWitness() const { return prime != nullptr && prime->isDrawn(); }
@@ -16,7 +19,7 @@ struct Settings {
   DnsVerifier verifier;
   const Bytes* anchors;
   size_t anchorCount;
-  bool requiresProofs;
+  Proofs proofs;
   bool trustsSha1;
   bool hasPrivateRoot;  // No anchor is one of the built-in ones.
 };

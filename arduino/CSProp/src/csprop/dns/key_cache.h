@@ -7,33 +7,41 @@ namespace csprop {
 namespace detail {
 namespace dns {
 
-// A zone whose keys an earlier lookup validated. A gateway sends a trust point's keys with every
-// chain, so their fingerprint is enough to know them again.
+// A zone whose keys an earlier lookup validated. A gateway sends the keys that a chain starts from,
+// so their fingerprint is enough to know them again.
 struct KnownZone {
-  Name name() const { return Name(wire); }
+  // A clock that has gone back makes the difference huge.
+  uint32_t ttlAt(uint32_t now) const { return now - since < ttl ? ttl - (now - since) : 0; }
 
-  uint8_t wire[48];  // A zone with a longer name is not remembered.
-  uint8_t fingerprint[32];
+  uint8_t fingerprint[32];  // Of its name and its keys.
+  uint32_t nameHash;        // Only for finding it: a collision costs a query, and no more.
   uint32_t since;
   uint32_t ttl;  // Zero in an empty place.
   Standing standing;
 };
 
+// The zones used last. A zone outlasts those below it, since an alias may lead back up to it.
 class KeyCache {
  public:
-  // Returns the deepest zone at or above the name that has not expired, or null.
-  const KnownZone* find(Name name, uint32_t now) const;
+  // Returns what is known of a zone and has not expired, or null.
+  const KnownZone* find(Name zone, uint32_t now) const;
 
-  // Returns the place for a zone, with its name set and nothing else, or null if that is too long.
-  KnownZone* replace(Name zone);
+  // Returns the place for a zone, with its name set and nothing else.
+  KnownZone& replace(Name zone, uint32_t now);
 
+  // Marks a zone as used, and then each one above it.
+  void use(Name zone);
+
+  void forget(Name zone);
   void clear();
 
  private:
-  static constexpr size_t kZones = 4;
+  static constexpr size_t kZones = 8;
 
-  KnownZone zones_[kZones] = {};
-  size_t next_ = 0;
+  // Gives kZones if there is none.
+  size_t placeOf(Name zone) const;
+
+  KnownZone zones_[kZones] = {};  // From the last used.
 };
 
 }  // namespace dns

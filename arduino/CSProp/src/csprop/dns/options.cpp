@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include "../curve/ecdsa_check.h"
+#include "../feed.h"
 #include "../verify.h"
 #include "../witness.h"
 #include "record_set.h"
@@ -11,8 +13,8 @@ namespace {
 
 class ProofReader {
  public:
-  ProofReader(Context& context, Input& input, Records records, const Name* known)
-      : context_(context), input_(input), records_(records), known_(known) {}
+  ProofReader(Context& context, Input& input, Records records)
+      : context_(context), input_(input), records_(records) {}
 
   // Reads an option's data, until `end` bytes of the reply are left.
   void read(size_t end) {
@@ -38,28 +40,25 @@ class ProofReader {
  private:
   void check(Record& rrsig, size_t size) {
     const Rrsig fields = {rrsig.data};
-    const Hash* hash = rsaHash(fields.algorithm());
+    const Hash* hash = signedHash(fields.algorithm());
     const Record* key = hash == nullptr || rrsig.signedBy != nullptr ? nullptr : keyOf(fields);
     uint8_t digest[Hash::kMaxSize];
-    if (key == nullptr || !isWanted(rrsig, *key) || !context_.spend(Work::kProof) ||
-        !digestOf(digest, *hash, rrsig)) {
-      return;
-    }
-    const Key rsa = Dnskey{key->data}.rsa();
-    const Scheme scheme = Scheme::pkcs1(*hash);
-    const Bytes expected(digest, hash->size);
-    if (context_.settings.usesWitness() ? byWitness(rsa, scheme, expected, size)
-                                        : byPaper(rsa, scheme, expected, size)) {
+    if (key != nullptr && isWanted(rrsig, *key) && context_.spend(Work::kProof) &&
+        RecordSet::coveredBy(records_, rrsig).digest(context_, fields, *hash, digest) &&
+        holds(fields, {key->data}, *hash, {digest, hash->size}, size)) {
       rrsig.signedBy = key;
       context_.byProof++;
     }
   }
 
-  __attribute__((noinline)) bool digestOf(uint8_t* digest, const Hash& hash, const Record& rrsig) {
-    Hasher hasher(hash);
-    const bool isWhole = RecordSet::coveredBy(records_, rrsig).hash(context_, {rrsig.data}, hasher);
-    hasher.finish(digest);
-    return isWhole;
+  bool holds(Rrsig rrsig, Dnskey key, const Hash& hash, Bytes digest, size_t size) {
+    const Curve* curve = ecdsaCurve(key.algorithm());
+    if (curve != nullptr) {
+      return bySlopes(key.ecdsa(*curve), EcdsaSignature::fromPair(*curve, rrsig.signature()),
+                      digest, size);
+    }
+    return context_.settings.usesWitness() ? byWitness(key.rsa(), Scheme::pkcs1(hash), digest, size)
+                                           : byPaper(key.rsa(), Scheme::pkcs1(hash), digest, size);
   }
 
   // If two keys share the tag and this is the wrong one, the signature is verified in full.
@@ -76,11 +75,15 @@ class ProofReader {
 
   // A proof that would never be used is skipped, which can cost only time.
   bool isWanted(const Record& rrsig, const Record& key) const {
-    const uint16_t type = Rrsig{rrsig.data}.typeCovered();
-    if (rrsig.section == Section::kAnswer || type != kDnskey) {
-      return rrsig.section == Section::kAnswer || type != kNs;
+    if (rrsig.section == Section::kAnswer) {
+      return true;
     }
-    return (known_ == nullptr || *known_ != key.owner) && isNamedByDs(key);
+    const uint16_t type = Rrsig{rrsig.data}.typeCovered();
+    if (type != kDnskey && type != kDs) {
+      return type != kNs;
+    }
+    const Record* keys = records_.find(rrsig.owner, kDnskey);
+    return (keys == nullptr || !keys->isKnown) && (type == kDs || isNamedByDs(key));
   }
 
   bool isNamedByDs(const Record& key) const {
@@ -101,16 +104,13 @@ class ProofReader {
   __attribute__((noinline)) bool byWitness(const Key& key, const Scheme& scheme, Bytes digest,
                                            size_t size) {
     WitnessCheck witness(*context_.settings.prime, key, scheme);
-    while (size > 0 && witness.remaining() > 0) {
-      alignas(4) uint8_t piece[256];
-      const size_t take = smaller(smaller(size, witness.remaining()), sizeof piece);
-      if (!input_.read({piece, take})) {
-        return false;
-      }
-      witness.update({piece, take});
-      size -= take;
-    }
-    return size == 0 && witness.finish(digest).ok();
+    return feed<kRsaPiece>(witness, input_, size) && witness.finish(digest).ok();
+  }
+
+  __attribute__((noinline)) bool bySlopes(const EcdsaKey& key, const EcdsaSignature& signature,
+                                          Bytes digest, size_t size) {
+    EcdsaCheck slopes(key, digest, signature);
+    return feed<kEcdsaPiece>(slopes, input_, size) && slopes.finish().ok();
   }
 
   // The proof goes at the end of the spare memory, and the rest is the workspace.
@@ -128,13 +128,11 @@ class ProofReader {
   Context& context_;
   Input& input_;
   Records records_;
-  const Name* known_;
 };
 
 }  // namespace
 
-bool readOptions(Context& context, Input& input, const Reply& reply, const Name* known,
-                 bool needsChain) {
+bool readOptions(Context& context, Input& input, const Reply& reply, bool needsChain) {
   const size_t end = input.left() - reply.optionsSize();
   bool hasChain = false;
   uint8_t option[4] = {};
@@ -144,8 +142,8 @@ bool readOptions(Context& context, Input& input, const Reply& reply, const Name*
       return context.fail(DnsFault::kMalformed);
     }
     hasChain = hasChain || (load16(option) == kChainOption && load16(option + 2) > 0);
-    if (load16(option) == kProofOption) {
-      ProofReader(context, input, reply.records(), known).read(next);
+    if (load16(option) == kProofOption && context.settings.proofs != Proofs::kUnwanted) {
+      ProofReader(context, input, reply.records()).read(next);
     }
     input.skipTo(next);
   }

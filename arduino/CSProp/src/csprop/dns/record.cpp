@@ -12,9 +12,9 @@ constexpr uint16_t kRevoked = 0x0080;
 constexpr uint8_t kProtocol = 3;
 constexpr size_t kMaxWindow = 32;
 
-// ECDSA and EdDSA count even with no verifier: then they are an error, and never insecure.
+// Ed448 counts even with no verifier: then it is an error, and never insecure.
 bool isSupported(uint8_t algorithm) {
-  return rsaHash(algorithm) != nullptr || (algorithm >= 13 && algorithm <= 16);
+  return rsaHash(algorithm) != nullptr || (algorithm >= kEcdsaP256 && algorithm <= kEd448);
 }
 
 }  // namespace
@@ -31,6 +31,20 @@ const Hash* rsaHash(uint8_t algorithm) {
     default:
       return nullptr;
   }
+}
+
+const Curve* ecdsaCurve(uint8_t algorithm) {
+  if (algorithm == kEcdsaP256) {
+    return &kP256;
+  }
+  return algorithm == kEcdsaP384 ? &kP384 : nullptr;
+}
+
+const Hash* signedHash(uint8_t algorithm) {
+  if (algorithm == kEcdsaP256) {
+    return &kSha256;
+  }
+  return algorithm == kEcdsaP384 ? &kSha384 : rsaHash(algorithm);
 }
 
 int compare(Bytes a, Bytes b) {

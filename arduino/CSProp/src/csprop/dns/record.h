@@ -1,6 +1,7 @@
 // Records as the validator holds them, and views of their data.
 #pragma once
 
+#include "../curve/ecdsa_key.h"
 #include "../hash.h"
 #include "../key.h"
 #include "name.h"
@@ -25,6 +26,8 @@ enum Type : uint16_t {
   kCdnskey = 60,
 };
 
+enum CurveAlgorithm : uint8_t { kEcdsaP256 = 13, kEcdsaP384, kEd25519, kEd448 };
+
 constexpr uint16_t kClassIn = 1;
 
 enum class Section : uint8_t { kAnswer, kAuthority };
@@ -41,6 +44,7 @@ struct Record {
   uint16_t number;  // For an RRSIG, its place among them; for a DNSKEY, its key tag.
   Section section;
   bool isEntryKey;  // For a DNSKEY: a trusted DS vouches for it, and it is not too weak.
+  bool isKnown;     // For the first DNSKEY of a set: an earlier lookup validated that set.
   bool isAnswer;
 };
 
@@ -96,6 +100,11 @@ struct Dnskey {
 
   // Reads an RSA key by RFC 3110. A malformed one fails its check.
   Key rsa() const;
+
+  // Reads an ECDSA key by RFC 6605, which has no 04 in front. A malformed one fails its check.
+  EcdsaKey ecdsa(const Curve& curve) const {
+    return {curve, publicKey().size == 2 * curve.size() ? publicKey() : Bytes()};
+  }
 
   // Tells whether it is RSA with fewer than 1024 bits.
   bool isShort() const;
@@ -161,6 +170,12 @@ struct Nsec3 {
 
 // Returns the hash of an RSA algorithm, and null for any other.
 const Hash* rsaHash(uint8_t algorithm);
+
+// Returns the curve of an ECDSA algorithm, and null for any other.
+const Curve* ecdsaCurve(uint8_t algorithm);
+
+// Returns the hash of an RSA or ECDSA algorithm, and null for any other.
+const Hash* signedHash(uint8_t algorithm);
 
 // Tells whether an algorithm is one of the two that RFC 9905 makes insecure.
 inline bool isSha1(uint8_t algorithm) { return algorithm == 5 || algorithm == 7; }

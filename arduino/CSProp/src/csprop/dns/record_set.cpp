@@ -64,6 +64,13 @@ bool RecordSet::hash(Context& context, Rrsig rrsig, Hasher& hasher) const {
   return write(context, rrsig, [&hasher](Bytes piece) { hasher.update(piece); });
 }
 
+bool RecordSet::digest(Context& context, Rrsig rrsig, const Hash& function, uint8_t* out) const {
+  Hasher hasher(function);
+  const bool isWhole = hash(context, rrsig, hasher);
+  hasher.finish(out);
+  return isWhole;
+}
+
 bool RecordSet::copy(Context& context, Rrsig rrsig, Bytes& out) const {
   const Buffer room = context.spare();
   out = {room.data, 0};
@@ -77,8 +84,9 @@ bool RecordSet::copy(Context& context, Rrsig rrsig, Bytes& out) const {
   });
 }
 
-bool RecordSet::fingerprint(Context& context, uint8_t (&digest)[32]) const {
+bool RecordSet::fingerprint(Context& context, uint8_t (&out)[32]) const {
   Hasher hasher(kSha256);
+  hasher.update(owner_.wire());
   for (const Record* record = after(context, nullptr);
        record != nullptr && context.spend(Work::kHashBlock, blocksOf(record->data.size));
        record = after(context, record)) {
@@ -86,7 +94,7 @@ bool RecordSet::fingerprint(Context& context, uint8_t (&digest)[32]) const {
     store16(size, record->data.size);
     hasher.update(size).update(record->data);
   }
-  hasher.finish(digest);
+  hasher.finish(out);
   return !context.hasFailed();
 }
 

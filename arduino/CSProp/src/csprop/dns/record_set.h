@@ -34,10 +34,11 @@ class RecordSet {
 
   // Each takes what an RRSIG signs (RFC 4034 section 3.1.8.1). Copying is to the spare memory.
   bool hash(Context& context, Rrsig rrsig, Hasher& hasher) const;
+  bool digest(Context& context, Rrsig rrsig, const Hash& function, uint8_t* out) const;
   bool copy(Context& context, Rrsig rrsig, Bytes& out) const;
 
-  // Hashes the records' data alone.
-  bool fingerprint(Context& context, uint8_t (&digest)[32]) const;
+  // Hashes the owner and the records' data alone.
+  bool fingerprint(Context& context, uint8_t (&out)[32]) const;
 
  private:
   template <typename Sink>

@@ -1,6 +1,6 @@
 #include "signatures.h"
 
-#include "../verify.h"
+#include "full_check.h"
 
 namespace csprop {
 namespace detail {
@@ -80,11 +80,11 @@ class SetVerifier {
         continue;
       }
       // A gateway proves nothing for a short key.
-      if (context_.settings.requiresProofs && rsaHash(fields.algorithm()) != nullptr &&
+      if (context_.settings.proofs == Proofs::kRequired && rsaHash(fields.algorithm()) != nullptr &&
           !Dnskey{key.data}.isShort()) {
         return note(DnsFault::kUnproven);
       }
-      const Verification outcome = check(fields, {key.data});
+      const Verification outcome = checkInFull(context_, set_, fields, {key.data});
       if (outcome == Verification::kValid) {
         rrsig.signedBy = &key;
         context_.inFull++;
@@ -97,41 +97,6 @@ class SetVerifier {
       }
     }
     return false;
-  }
-
-  Verification check(Rrsig rrsig, Dnskey key) {
-    if (!context_.spend(Work::kFullCheck)) {
-      return Verification::kInvalid;
-    }
-    Verification outcome = Verification::kUnsupported;
-    if (context_.settings.verifier != nullptr) {
-      Bytes message;
-      outcome = set_.copy(context_, rrsig, message)
-                    ? context_.settings.verifier(key.algorithm(), key.publicKey(), message,
-                                                 rrsig.signature())
-                    : Verification::kInvalid;
-    }
-    const Hash* hash = rsaHash(key.algorithm());
-    return outcome == Verification::kUnsupported && hash != nullptr
-               ? checkRsa(rrsig, key.rsa().allowingWeak(), *hash)
-               : outcome;
-  }
-
-  __attribute__((noinline)) Verification checkRsa(Rrsig rrsig, const Key& key, const Hash& hash) {
-    if (key.length() > Key::kMaxBits / 8) {
-      return Verification::kUnsupported;
-    }
-    Hasher hasher(hash);
-    uint8_t digest[Hash::kMaxSize];
-    if (!set_.hash(context_, rrsig, hasher)) {
-      return Verification::kInvalid;
-    }
-    const Status status = verifySignature(key, Scheme::pkcs1(hash), hasher.finish(digest),
-                                          rrsig.signature(), Scratch::within(context_.spare()));
-    if (status.code() == Status::kNoRoom) {
-      context_.fail(DnsFault::kNoRoom);
-    }
-    return status.ok() ? Verification::kValid : Verification::kInvalid;
   }
 
   // Keeps the most telling reason, in case no other RRSIG holds.

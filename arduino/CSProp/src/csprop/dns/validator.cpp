@@ -30,14 +30,21 @@ bool canBeValidated(uint16_t type) {
   return type != 0 && type != dns::kOpt && type != dns::kRrsig && (type < 128 || type > 255);
 }
 
-// Tells whether a fault may come of a known zone: its keys changed, or an alias led out of it.
-bool mayBeStale(const DnsResult& result) { return result.fault() == DnsFault::kBrokenChain; }
+// Returns the deepest zone at or above a name whose keys are remembered, or else the root.
+dns::Name trustPointFor(dns::Name name, const dns::KeyCache& cache, uint32_t now) {
+  size_t labels = dns::isLanName(name) ? 0 : name.labels();
+  while (labels > 0 && cache.find(name.suffix(labels), now) == nullptr) {
+    labels--;
+  }
+  return name.suffix(labels);
+}
 
 }  // namespace
 
 DnsValidator::DnsValidator(Link& gateway, Buffer memory)
-    : link_(gateway), memory_(memory), settings_{nullptr, nullptr, kRootAnchors, 2,
-                                                 false,   false,   false} {}
+    : link_(gateway),
+      memory_(memory),
+      settings_{nullptr, nullptr, kRootAnchors, 2, dns::Proofs::kWanted, false, false} {}
 
 void DnsValidator::setAnchors(const Bytes* anchors, size_t count) {
   settings_.anchors = anchors;
@@ -76,36 +83,46 @@ DnsResult DnsValidator::lookup(const char* name, uint16_t type, uint32_t now) {
     result.fault_ = DnsFault::kBadClock;
     return result;
   }
-  const dns::KnownZone* start = cache_.find(dns::homeOf(asked, type), now);
-  ask({asked, type, ++queries_}, start, now, result);
-  if (start != nullptr && mayBeStale(result)) {
-    ask({asked, type, ++queries_}, nullptr, now, result);
+  const dns::Name trustPoint = trustPointFor(dns::homeOf(asked, type), cache_, now);
+  if (!ask({asked, type, ++queries_}, trustPoint, trustPoint, now, result)) {
+    ask({asked, type, ++queries_}, dns::Name(), trustPoint, now, result);
   }
   return result;
 }
 
-void DnsValidator::ask(const dns::Question& question, const dns::KnownZone* start, uint32_t now,
-                       DnsResult& result) {
+bool DnsValidator::ask(const dns::Question& question, dns::Name trustPoint, dns::Name remembered,
+                       uint32_t now, DnsResult& result) {
   dns::Context context(settings_, memory_, now);
   dns::Input input(context, link_);
   dns::Reply reply(context, input);
-  const dns::Name trustPoint = start == nullptr ? dns::Name() : start->name();
+  result.roundTrips_++;
+  const bool isKnown = cache_.find(trustPoint, now) != nullptr;
+  const bool isRead =
+      sendQuery(context, link_, question, trustPoint, isKnown) && reply.read(question);
+  dns::Walker walker(context, isRead ? reply.records() : dns::Records(), cache_);
+  // The keys have changed, or an alias leads to some that did not come. No proof is checked yet.
+  if (isRead && trustPoint != dns::Name() &&
+      !(walker.has(trustPoint) && walker.reachesAllSigners())) {
+    link_.abort();
+    return false;
+  }
   const bool needsChain = !dns::isLanName(dns::homeOf(question.name, question.type));
-  if (sendQuery(context, link_, question, trustPoint) && reply.read(question) &&
-      readOptions(context, input, reply, start == nullptr ? nullptr : &trustPoint, needsChain)) {
-    dns::Walker walker(context, reply.records(), start);
+  if (isRead && readOptions(context, input, reply, needsChain)) {
     dns::Lookup(context, reply, walker).run(question, result);
     result.fault_ = context.fault();
-    if (!context.hasFailed()) {
-      walker.save(cache_);
-    }
   } else {
     link_.abort();
     result.fault_ = context.hasFailed() ? context.fault() : DnsFault::kMalformed;
   }
+  if (result.fault_ == DnsFault::kNone) {
+    if (remembered != trustPoint && !walker.has(remembered)) {
+      cache_.forget(remembered);
+    }
+    walker.save();
+  }
   result.byProof_ = context.byProof;
   result.inFull_ = context.inFull;
-  result.roundTrips_++;
+  return true;
 }
 
 }  // namespace csprop

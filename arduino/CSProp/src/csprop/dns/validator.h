@@ -24,16 +24,22 @@ class DnsValidator {
   // takes 2.3 KB more. The link and the memory must outlive the validator.
   DnsValidator(Link& gateway, Buffer memory);
 
-  // Turns on the witness check. With no prime drawn it is the paper's check, where e allows one.
-  // The prime must outlive the validator, and may be drawn again between lookups.
+  // Turns on RSA's witness check. With no prime drawn it is the paper's check, where e allows one.
+  // ECDSA's proofs need no prime. The prime must outlive the validator, and may be drawn again
+  // between lookups.
   void usePrime(const SecretPrime& prime) { settings_.prime = &prime; }
 
-  // Takes the signatures that are not RSA. With none, a chain that has one is an error.
+  // Gets the first try at each signature with no good proof. Without one that takes Ed448, a chain
+  // that has such a key is an error.
   void useVerifier(DnsVerifier verifier) { settings_.verifier = verifier; }
 
   // Calls an RSA signature with no good proof bogus, and does not verify it in full. A key of
-  // fewer than 1024 bits gets no proofs, so it is exempt.
-  void requireProofs() { settings_.requiresProofs = true; }
+  // fewer than 1024 bits gets no proofs, so it is exempt, as are the curves.
+  void requireProofs() { settings_.proofs = detail::dns::Proofs::kRequired; }
+
+  // Verifies every signature in full, which is sooner done over a very slow link. This and
+  // requireProofs each undo the other.
+  void askForNoProofs() { settings_.proofs = detail::dns::Proofs::kUnwanted; }
 
   // Lets algorithms 5 and 7 (RSASHA1) make an answer secure, which RFC 9905 has ended. All
   // remembered keys are forgotten.
@@ -56,8 +62,10 @@ class DnsValidator {
   DnsResult lookup(const char* name, uint16_t type, uint32_t now);
 
  private:
-  void ask(const detail::dns::Question& question, const detail::dns::KnownZone* start, uint32_t now,
-           DnsResult& result);
+  // Returns false if the reply cannot be judged from this trust point, so the root must be asked.
+  // `remembered` is forgotten if an answer holds without it.
+  bool ask(const detail::dns::Question& question, detail::dns::Name trustPoint,
+           detail::dns::Name remembered, uint32_t now, DnsResult& result);
 
   Link& link_;
   Buffer memory_;

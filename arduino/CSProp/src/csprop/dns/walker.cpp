@@ -78,21 +78,41 @@ bool isCombined(const Record& key, const RecordSet& keys) {
 
 }  // namespace
 
-bool Walker::walk(Name target, Zone& zone) {
-  if (count_ == 0 && begin(target, zone)) {
-    add(zone);
-  }
-  const Zone* deepest = nullptr;
-  for (size_t i = 0; i < count_; i++) {
-    if (target.isUnder(proven_[i].name) &&
-        (deepest == nullptr || proven_[i].name.labels() > deepest->name.labels())) {
-      deepest = proven_ + i;
+Walker::Walker(Context& context, Records records, KeyCache& cache)
+    : context_(context), records_(records), cache_(cache) {
+  for (Record& record : records_) {
+    if (record.type == kDnskey) {
+      recognize(record);
     }
   }
-  if (deepest == nullptr) {
-    return context_.fail(DnsFault::kBrokenChain);
+  knownCount_ = count_;
+}
+
+bool Walker::has(Name zone) const {
+  const Zone* deepest = deepestAbove(zone);
+  return deepest != nullptr && deepest->isSigned() && deepest->name == zone;
+}
+
+bool Walker::reachesAllSigners() const {
+  for (const Record& record : records_) {
+    if (record.type == kRrsig && deepestAbove(Rrsig{record.data}.signer()) == nullptr) {
+      return records_.find(Name(), kDnskey) != nullptr;
+    }
   }
-  zone = *deepest;
+  return true;
+}
+
+bool Walker::walk(Name target, Zone& zone) {
+  const Zone* deepest = deepestAbove(target);
+  if (deepest != nullptr) {
+    zone = *deepest;
+  } else {
+    zone = {Name(), nullptr, kMaxCacheSeconds, {0, 0, true}};
+    if (!enter(zone, nullptr)) {
+      return false;
+    }
+    add(zone);
+  }
   Zone child = {};
   while (zone.isSigned() && zone.name != target &&
          (findSignedChild(zone, target, child) || findUnsignedChild(zone, target, child)) &&
@@ -114,34 +134,41 @@ bool Walker::findUnsignedChild(const Zone& parent, Name target, Zone& child) {
   return false;
 }
 
-void Walker::save(KeyCache& cache) {
-  for (size_t i = start_ == nullptr ? 0 : 1; i < count_; i++) {
+void Walker::save() {
+  for (size_t i = 0; i < count_; i++) {
     const Zone& zone = proven_[i];
-    KnownZone* known = zone.isSigned() ? cache.replace(zone.name) : nullptr;
-    if (known != nullptr &&
-        RecordSet(records_, *zone.keys, zone.name).fingerprint(context_, known->fingerprint)) {
-      known->since = context_.now;
-      known->ttl = zone.ttl;
-      known->standing = zone.standing;
+    if (i >= knownCount_ && zone.isSigned()) {
+      KnownZone& known = cache_.replace(zone.name, context_.now);
+      if (RecordSet(records_, *zone.keys, zone.name).fingerprint(context_, known.fingerprint)) {
+        known.since = context_.now;
+        known.ttl = zone.ttl;
+        known.standing = zone.standing;
+      }
     }
+    cache_.use(zone.name);
   }
 }
 
-bool Walker::begin(Name target, Zone& zone) {
-  if (start_ == nullptr) {
-    zone = {Name(), nullptr, kMaxCacheSeconds, {0, 0, true}};
-    return enter(zone, nullptr);
+void Walker::recognize(Record& keys) {
+  const KnownZone* known = cache_.find(keys.owner, context_.now);
+  uint8_t fingerprint[sizeof known->fingerprint];
+  if (known != nullptr && records_.find(keys.owner, kDnskey) == &keys &&
+      RecordSet(records_, keys, keys.owner).fingerprint(context_, fingerprint) &&
+      memcmp(fingerprint, known->fingerprint, sizeof fingerprint) == 0) {
+    keys.isKnown = true;
+    add({keys.owner, &keys, known->ttlAt(context_.now), known->standing});
   }
-  // The name is taken from the reply, since saving may reuse the known zone's place.
-  const Record* keys = records_.find(start_->name(), kDnskey);
-  uint8_t fingerprint[sizeof start_->fingerprint];
-  if (keys == nullptr || !target.isUnder(keys->owner) ||
-      !RecordSet(records_, *keys, keys->owner).fingerprint(context_, fingerprint) ||
-      memcmp(fingerprint, start_->fingerprint, sizeof fingerprint) != 0) {
-    return context_.fail(DnsFault::kBrokenChain);
+}
+
+const Zone* Walker::deepestAbove(Name target) const {
+  const Zone* deepest = nullptr;
+  for (size_t i = 0; i < count_; i++) {
+    if (target.isUnder(proven_[i].name) &&
+        (deepest == nullptr || proven_[i].name.labels() > deepest->name.labels())) {
+      deepest = proven_ + i;
+    }
   }
-  zone = {keys->owner, keys, start_->ttl - (context_.now - start_->since), start_->standing};
-  return true;
+  return deepest;
 }
 
 bool Walker::findSignedChild(const Zone& parent, Name target, Zone& child) {

@@ -7,15 +7,22 @@ namespace csprop {
 namespace detail {
 namespace dns {
 
-// Walks from the root anchor, or from a known zone, down through the zone cuts of one reply.
+// Walks from the root anchor, or from the known zones, down through the zone cuts of one reply.
 //
 // It leaves a signed zone only on that zone's signed word: a DS set, or a denial of one. It needs
 // no proof that a name is not a cut. If the gateway hides a cut, the walk stays in the parent,
 // whose keys have signed nothing below it.
 class Walker {
  public:
-  Walker(Context& context, Records records, const KnownZone* start)
-      : context_(context), records_(records), start_(start) {}
+  // Starts from each zone whose keys in the reply are those that the cache knows, and marks them.
+  Walker(Context& context, Records records, KeyCache& cache);
+
+  // Tells whether a signed zone is known, or has been proven.
+  bool has(Name zone) const;
+
+  // Tells whether a walk can start for every signer in the reply: from a known zone at or above it,
+  // or from the root's keys.
+  bool reachesAllSigners() const;
 
   // Finds the deepest signed zone that can be proven at or above the target, or the unsigned one
   // that holds it. Returns false if the lookup has failed.
@@ -25,21 +32,23 @@ class Walker {
   bool findUnsignedChild(const Zone& parent, Name target, Zone& child);
 
   // Remembers the keys that this reply has proven.
-  void save(KeyCache& cache);
+  void save();
 
  private:
   static constexpr size_t kMaxZones = 12;
 
-  bool begin(Name target, Zone& zone);
+  void recognize(Record& keys);
+  const Zone* deepestAbove(Name target) const;
   bool findSignedChild(const Zone& parent, Name target, Zone& child);
   bool enter(Zone& zone, const Record* ds);
   void add(const Zone& zone);
 
   Context& context_;
   const Records records_;
-  const KnownZone* const start_;
+  KeyCache& cache_;
   Zone proven_[kMaxZones];
   size_t count_ = 0;
+  size_t knownCount_ = 0;  // Those at the start, which came from the cache.
 };
 
 }  // namespace dns

@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.csprop.rsa.Hash;
 import org.csprop.testkit.Driver;
+import org.csprop.testkit.ecdsa.PlainCurve;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -107,6 +110,45 @@ class KernelsTest {
         }
       }
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theFieldsOfNistsCurves(Build build) throws IOException {
+    try (Driver driver = build.start()) {
+      for (PlainCurve curve : PlainCurve.values()) {
+        for (int i = 0; i < 3000; i++) {
+          BigInteger a = below(curve.p);
+          // A result near 0 or p is the rare kind that needs a last correction.
+          boolean aimsAtEdge = i % 2 == 0 && a.signum() > 0;
+          BigInteger edge = awkward(random.nextInt(230)).multiply(BigInteger.valueOf(i % 4 - 1));
+          BigInteger b =
+              aimsAtEdge ? edge.multiply(a.modInverse(curve.p)).mod(curve.p) : below(curve.p);
+          assertThat(driver.numbers("curve-field", curve, a, b))
+              .isEqualTo(fourResults(a, b, curve.p));
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theFieldOf25519(Build build) throws IOException {
+    BigInteger p = ONE.shiftLeft(255).subtract(BigInteger.valueOf(19));
+    try (Driver driver = build.start()) {
+      for (int i = 0; i < 3000; i++) {
+        BigInteger nearP = p.shiftLeft(i % 2).add(BigInteger.valueOf(random.nextInt(58) - 20));
+        BigInteger a = i % 5 == 0 ? nearP : awkward(256);
+        BigInteger b = i % 7 == 0 ? nearP : awkward(256);
+        List<BigInteger> results = driver.numbers("curve-field", "25519", a, b);
+        assertThat(results.subList(0, 4)).map(r -> r.mod(p)).isEqualTo(fourResults(a, b, p));
+        assertThat(results.get(4)).isEqualTo(a.mod(p));
+      }
+    }
+  }
+
+  private static List<BigInteger> fourResults(BigInteger a, BigInteger b, BigInteger p) {
+    return Stream.of(a.multiply(b), a.pow(2), a.add(b), a.subtract(b)).map(r -> r.mod(p)).toList();
   }
 
   private int piece() {

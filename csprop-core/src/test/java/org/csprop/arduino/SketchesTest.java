@@ -66,7 +66,9 @@ class SketchesTest {
     assertCorrect(sketch, run.ok().out());
     assertThat(Run.program(dir, "arm-none-eabi-nm", elf).ok().out())
         .contains("csprop_dot")
-        .doesNotContain("malloc", "_Znw", "__cxa_throw");
+        .doesNotContain("malloc", "_Znw", "__cxa_throw")
+        .as("a sketch that uses only RSA")
+        .doesNotContainPattern("(?i)p256|p384|25519|ecdsa|curve|csprop_product");
   }
 
   @Test
@@ -86,7 +88,7 @@ class SketchesTest {
             Run.program(dir, "arm-none-eabi-nm", Native.build("thumb/" + sketch + ".elf"))
                 .ok()
                 .out())
-        .contains("csprop_dot", "br_ecdsa_i15_vrfy_raw")
+        .contains("csprop_dot", "csprop_p256_multiply")
         .doesNotContain("malloc", "_Znw", "__cxa_throw");
   }
 

@@ -15,9 +15,14 @@ public final class Native {
 
   /** Builds a file of arduino/build, such as {@code host/driver}, and returns its path. */
   public static Path build(String target) {
+    return build(LIBRARY, target);
+  }
+
+  /** Likewise, for another copy of the library. */
+  public static Path build(Path library, String target) {
     Needs.program(target.startsWith("host") ? "clang++" : "arm-none-eabi-g++");
-    alone(LIBRARY.resolve("extras"), "make", "--jobs=2", "../../build/" + target);
-    return LIBRARY.resolve("../build/" + target).normalize();
+    alone(library.resolve("extras"), "make", "--jobs=2", "../../build/" + target);
+    return library.resolve("../build/" + target).normalize();
   }
 
   /** Returns the interpreter that has the emulator. */

@@ -3,15 +3,27 @@ package org.csprop.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.interfaces.RSAPublicKey;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
+import org.csprop.rsa.Hash;
+import org.csprop.testkit.Driver;
+import org.csprop.testkit.Native;
 import org.csprop.testkit.Needs;
 import org.csprop.testkit.Run;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The last release's jars beside this build's, on chains of RSA and ECDSA. */
+/** The last release's jars and Arduino library beside this build's, on chains of RSA and ECDSA. */
 class MixedVersionsIT {
   private static final String RESOLVER = "csprop-dnssec/target/csprop-resolver.jar";
   private static final String VALIDATOR = "csprop-dnssec/target/csprop-validator.jar";
@@ -32,6 +44,13 @@ class MixedVersionsIT {
     assertThat(run(current, VALIDATOR, lookup + newGateway)).contains("\"secure\"", checks(6, 0));
     assertThat(run(current, VALIDATOR, lookup + oldGateway)).contains("\"secure\"", checks(2, 4));
     assertThat(run(released, VALIDATOR, lookup + newGateway)).contains("\"secure\"", checks(2, 4));
+
+    String[] ds = Files.readString(work.resolve("anchor.ds")).strip().split("\\s+");
+    int tag = Integer.parseInt(ds[ds.length - 4]);
+    byte[] anchor = HexFormat.of().parseHex("%04x0802%s".formatted(tag, ds[ds.length - 1]));
+    assertThat(lookUpOnBoard(current, newGateway, anchor)).containsExactly(6, 0, 1, 0);
+    assertThat(lookUpOnBoard(current, oldGateway, anchor)).containsExactly(2, 4, 0, 1);
+    assertThat(lookUpOnBoard(released, newGateway, anchor)).containsExactly(2, 4, 0, 1);
   }
 
   @Test
@@ -39,7 +58,7 @@ class MixedVersionsIT {
     String issue = "req -x509 -noenc -subj /CN=%s -keyout %1$s.key -out %1$s.pem -newkey ";
     String leaf =
         "ec -pkeyopt ec_paramgen_curve:P-256 -CA ca.pem -CAkey ca.key -addext"
-            + " subjectAltName=IP:127.0.0.1";
+            + " subjectAltName=IP:127.0.0.1,DNS:localhost";
     for (String line : List.of(issue.formatted("ca") + "rsa", issue.formatted("leaf") + leaf)) {
       Run.program(work, "openssl", (Object) line.split(" ")).ok();
     }
@@ -56,6 +75,57 @@ class MixedVersionsIT {
       assertThat(run(current, TLS, get + oldGateway)).contains(checks(1, 1));
       assertThat(run(released, TLS, get + newGateway)).contains(checks(1, 1));
     }
+    assertThat(connectFromBoard(current, newGateway, origin)).containsExactly(2, 0);
+    assertThat(connectFromBoard(current, oldGateway, origin)).containsExactly(1, 1);
+    assertThat(connectFromBoard(released, newGateway, origin)).containsExactly(1, 0);
+  }
+
+  /** Returns the checks by proof and in full, of a cold lookup and then of a warm one. */
+  private static List<Integer> lookUpOnBoard(Path version, int gateway, byte[] anchor)
+      throws IOException {
+    List<Integer> counts = new ArrayList<>();
+    try (Driver board = board(version, gateway, anchor)) {
+      for (int i = 0; i < 2; i++) {
+        List<byte[]> result = board.call("lookup", "www.example.com", 1, now());
+        assertThat(Driver.text(result.get(0))).isEqualTo("secure");
+        counts.addAll(numbers(result.subList(4, 6)));
+      }
+    }
+    return counts;
+  }
+
+  /** Returns the checks by proof and in full. */
+  private List<Integer> connectFromBoard(Path version, int gateway, int origin) throws Exception {
+    X509Certificate root;
+    try (InputStream in = Files.newInputStream(work.resolve("ca.pem"))) {
+      root = (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(in);
+    }
+    RSAPublicKey key = (RSAPublicKey) root.getPublicKey();
+    List<Object> anchor =
+        List.of(
+            root.getSubjectX500Principal().getEncoded(), key.getModulus(), key.getPublicExponent());
+    try (Driver board = board(version, gateway, new byte[0])) {
+      List<byte[]> result = board.call("tls", origin, "localhost", now(), anchor);
+      assertThat(Driver.text(result.get(0))).endsWith(" 200");
+      return numbers(result.subList(2, 4));
+    }
+  }
+
+  /** The released driver's "curves" is its verifier for ECDSA. */
+  private static Driver board(Path version, int gateway, byte[] anchor) throws IOException {
+    Path program = Native.build(version.resolve("arduino/CSProp"), "host/network_driver");
+    Driver board = new Driver(program.toString());
+    byte[] entropy = Hash.SHA512.digest(anchor);
+    board.call("start", gateway, 60_000, entropy, "curves require-proofs", 8192, anchor);
+    return board;
+  }
+
+  private static List<Integer> numbers(List<byte[]> fields) {
+    return fields.stream().map(field -> ByteBuffer.wrap(field).getInt()).toList();
+  }
+
+  private static int now() {
+    return (int) Instant.now().getEpochSecond();
   }
 
   private static String checks(int witness, int full) {

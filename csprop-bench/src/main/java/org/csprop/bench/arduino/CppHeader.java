@@ -1,14 +1,21 @@
 package org.csprop.bench.arduino;
 
+import java.util.stream.Stream;
+
 /** A generated C++ header. */
 final class CppHeader {
   private static final int BYTES_PER_LINE = 20;
 
   private final StringBuilder text = new StringBuilder();
 
+  /** Starts a header for a sketch. */
   CppHeader(String purpose) {
+    this(purpose, "<Arduino.h>", "<CSProp.h>");
+  }
+
+  CppHeader(String purpose, String... includes) {
     lines("// " + purpose, "// Written by scripts/arduino-vectors; do not edit.", "#pragma once");
-    lines("#include <Arduino.h>", "#include <CSProp.h>");
+    lines(Stream.of(includes).map(file -> "#include " + file).toArray(String[]::new));
   }
 
   /** Adds a paragraph. */

@@ -14,15 +14,20 @@ import org.bouncycastle.crypto.digests.SHA1Digest;
 import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.encodings.OAEPEncoding;
 import org.bouncycastle.crypto.engines.RSAEngine;
+import org.bouncycastle.crypto.params.Ed25519PrivateKeyParameters;
 import org.bouncycastle.crypto.params.ParametersWithRandom;
 import org.bouncycastle.crypto.params.RSAKeyParameters;
+import org.bouncycastle.crypto.params.X25519PrivateKeyParameters;
+import org.bouncycastle.crypto.params.X25519PublicKeyParameters;
 import org.bouncycastle.crypto.prng.FixedSecureRandom;
+import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.bouncycastle.util.Arrays;
 import org.bouncycastle.util.encoders.Hex;
+import org.csprop.curve.Curve;
 import org.csprop.rsa.Hash;
 import org.csprop.rsa.RsaKey;
 
-/** The headers that hold the sketches' keys, proofs and expected results. */
+/** The generated headers: the sketches' keys, proofs and expected results, and the curves. */
 public final class SketchVectors {
   private static final long USUAL = 65537;
   private static final long FACTORED = 65541;
@@ -35,7 +40,32 @@ public final class SketchVectors {
   public static Map<String, String> all() throws GeneralSecurityException {
     return Map.of(
         "examples/Benchmark/vectors.h", benchmark(),
-        "examples/FirmwareManifest/manifest_vectors.h", manifest());
+        "examples/FirmwareManifest/manifest_vectors.h", manifest(),
+        "extras/bench/curve_vectors.h", curves(),
+        "src/csprop/curve/curve_constants.h", CurveConstants.header());
+  }
+
+  private static String curves() throws GeneralSecurityException {
+    CppHeader out = new CppHeader("Keys, signatures and proofs on curves, for measuring only.");
+    byte[] digest = Hash.SHA256.digest(MESSAGE);
+    for (Curve curve : Curve.values()) {
+      CurveSigner signer = new CurveSigner(curve);
+      out.stored("k" + curve.name() + "Key", signer.key.coordinates());
+      out.stored("k" + curve.name() + "Signature", signer.sign(digest));
+      out.stored("k" + curve.name() + "Proof", signer.prove(digest));
+    }
+    var edwards = new Ed25519PrivateKeyParameters(digest);
+    byte[] signature = new byte[Ed25519PrivateKeyParameters.SIGNATURE_SIZE];
+    edwards.sign(Ed25519.Algorithm.Ed25519, null, MESSAGE, 0, MESSAGE.length, signature, 0);
+    out.stored("kEd25519Key", edwards.generatePublicKey().getEncoded());
+    out.stored("kEd25519Signature", signature);
+
+    X25519PublicKeyParameters peer = new X25519PrivateKeyParameters(ENTROPY, 0).generatePublicKey();
+    byte[] shared = new byte[X25519PrivateKeyParameters.SECRET_SIZE];
+    new X25519PrivateKeyParameters(digest).generateSecret(peer, shared, 0);
+    out.stored("kX25519Peer", peer.getEncoded());
+    out.stored("kX25519Shared", shared);
+    return out.toString();
   }
 
   private static String manifest() throws GeneralSecurityException {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.csprop.dnssec.gateway.source.Answer;
 import org.csprop.dnssec.wire.Nsec;
 import org.csprop.dnssec.wire.Nsec3;
@@ -39,7 +40,21 @@ final class ChainBuilder {
       // An alias may lead out of the trust point. The device has walked to it from further up.
       builder.descend(Records.commonAncestor(trustPoint, target), target);
     }
+    if (!holdsKeys) {
+      builder.addKeysAbove(trustPoint, answer);
+    }
     return new ArrayList<>(builder.chain);
+  }
+
+  /** Adds the keys that the way out of the trust point starts from. */
+  private void addKeysAbove(Name trustPoint, Answer answer) {
+    Stream.of(answer.answer, answer.authority, List.copyOf(chain))
+        .flatMap(List::stream)
+        .filter(RRSIGRecord.class::isInstance)
+        .map(record -> ((RRSIGRecord) record).getSigner())
+        .filter(signer -> trustPoint.subdomain(signer) && !trustPoint.equals(signer))
+        .distinct()
+        .forEach(signer -> chain.addAll(lookups.set(signer, Type.DNSKEY)));
   }
 
   /** Returns the signer of each signed set, and the owner of each unsigned one. */

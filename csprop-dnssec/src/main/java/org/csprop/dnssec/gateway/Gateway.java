@@ -167,12 +167,15 @@ public final class Gateway implements Responder {
               ChainBuilder.build(lookups, trustPoint.get(), holdsKeys, question, answer));
       List<EDNSOption> options = List.of(ChainOption.of(trustPoint.get()));
       if (space(query, chained, options) >= 0) {
-        return withProofs(query, lookups, chained, options, work);
+        boolean knowsKeys = FlagsOption.isSet(query.message(), FlagsOption.KNOWS_KEYS);
+        Optional<Name> known = knowsKeys ? trustPoint : Optional.empty();
+        return withProofs(query, lookups, chained, options, known, work);
       }
     }
     List<EDNSOption> options =
         ChainOption.isIn(query.message()) ? List.of(ChainOption.empty()) : List.of();
-    return withProofs(query, lookups, fitted(query, answer, options), options, work);
+    return withProofs(
+        query, lookups, fitted(query, answer, options), options, Optional.empty(), work);
   }
 
   private byte[] withProofs(
@@ -180,6 +183,7 @@ public final class Gateway implements Responder {
       ChainLookups lookups,
       Answer answer,
       List<EDNSOption> options,
+      Optional<Name> known,
       QueryBudget work) {
     // No ECDSA proof fits a datagram, and none is worth a failure where TCP is blocked.
     boolean wantsEcdsa = query.isOverTcp() && FlagsOption.isSet(query.message(), FlagsOption.ECDSA);
@@ -194,7 +198,7 @@ public final class Gateway implements Responder {
     // A device that asks for no ECDSA has no way to say whether it requires proofs.
     boolean mayRequire =
         !wantsEcdsa || FlagsOption.isSet(query.message(), FlagsOption.REQUIRES_RSA);
-    ProofPlan plan = new ProofPlan(lookups, proofs, answer, wanted);
+    ProofPlan plan = new ProofPlan(lookups, proofs, answer, wanted, known);
     ProofBuilder builder = new ProofBuilder(proofs, plan.choices(mayRequire), plan.hasShed());
     if (!query.isOverTcp() && builder.rsaSize() > space) {
       return query.truncate(answer.rcode);

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.csprop.dnssec.gateway.source.Answer;
 import org.csprop.dnssec.wire.DnsKeys;
@@ -42,13 +43,25 @@ final class ProofPlan {
   private final List<SignedSet> sets;
   private boolean shed;
 
-  /** Finds the key for each signature, and makes no proof yet. */
-  ProofPlan(ChainLookups lookups, ProofService prover, Answer reply, Wanted wanted) {
+  /**
+   * Finds the key for each signature, and makes no proof yet.
+   *
+   * @param known a zone whose keys in the chain need no proof
+   */
+  ProofPlan(
+      ChainLookups lookups,
+      ProofService prover,
+      Answer reply,
+      Wanted wanted,
+      Optional<Name> known) {
     this.lookups = lookups;
     this.prover = prover;
     this.wanted = wanted;
     sets = SignedSet.in(reply);
     for (SignedSet set : sets) {
+      if (set.type == Type.DNSKEY && !set.isAnswer && known.equals(Optional.of(set.name))) {
+        continue;
+      }
       if (set.isRead) {
         choose(set, candidates(set));
       } else if (!wanted.ecdsa) {

@@ -27,15 +27,18 @@ final class SignedSet {
   /** Whether a device reads it. None reads the authority's NS set, or the additional section. */
   final boolean isRead;
 
+  final boolean isAnswer;
+
   private final List<Record> section;
   private @Nullable CanonicalSet content;
 
-  private SignedSet(RRSIGRecord first, List<Record> section, boolean isRead) {
+  private SignedSet(RRSIGRecord first, List<Record> section, int sectionNumber) {
     name = first.getName();
     type = first.getTypeCovered();
     signer = first.getSigner();
     this.section = section;
-    this.isRead = isRead;
+    isAnswer = sectionNumber == Section.ANSWER;
+    isRead = isAnswer || (sectionNumber == Section.AUTHORITY && type != Type.NS);
   }
 
   /** Returns a reply's signed sets, in wire order. */
@@ -49,12 +52,9 @@ final class SignedSet {
       for (Record record : section) {
         if (record instanceof RRSIGRecord && ordinal < MAX_SIGNATURES) {
           RRSIGRecord rrsig = (RRSIGRecord) record;
-          boolean isRead =
-              number == Section.ANSWER
-                  || (number == Section.AUTHORITY && rrsig.getTypeCovered() != Type.NS);
           SignedSet set = find(sets.subList(first, sets.size()), rrsig);
           if (set == null) {
-            set = new SignedSet(rrsig, section, isRead);
+            set = new SignedSet(rrsig, section, number);
             sets.add(set);
           }
           set.signatures.add(rrsig);

@@ -19,6 +19,9 @@ public final class FlagsOption {
   /** Says that the device refuses an RSA signature with no proof, so each should have one. */
   public static final int REQUIRES_RSA = 0x04;
 
+  /** Says that the device knows its trust point's keys when it sees them, so they need no proof. */
+  public static final int KNOWS_KEYS = 0x08;
+
   private FlagsOption() {}
 
   public static EDNSOption of(int flags) {

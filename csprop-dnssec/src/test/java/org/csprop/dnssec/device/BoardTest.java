@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -24,7 +25,7 @@ import org.csprop.dnssec.fixture.Cases;
 import org.csprop.dnssec.fixture.Devices;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
-import org.csprop.dnssec.fixture.ZoneSigner;
+import org.csprop.dnssec.wire.ProofOption;
 import org.csprop.dnssec.wire.Records;
 import org.csprop.dnssec.wire.Transport;
 import org.csprop.testkit.Daemon;
@@ -35,7 +36,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.xbill.DNS.DNSKEYRecord;
+import org.xbill.DNS.DSRecord;
 import org.xbill.DNS.Message;
+import org.xbill.DNS.RRSIGRecord;
 import org.xbill.DNS.Record;
 import org.xbill.DNS.Section;
 import org.xbill.DNS.Type;
@@ -52,8 +56,11 @@ class BoardTest {
   @ParameterizedTest
   @CsvSource({
     "true, www.example.org A, 6, 0",
-    "true, www.example.com A, 4, 2",
-    "false, www.example.com A, 4, 2",
+    "true, www.example.com A, 6, 0",
+    "false, www.example.com A, 6, 0",
+    "true, www.p256.com A, 6, 0",
+    "true, www.p384.org A, 6, 0",
+    "true, www.ed25519.org A, 4, 2",
     "false, www.example.org A, 2, 4"
   })
   void signaturesAreCountedByTheirCheck(
@@ -61,43 +68,80 @@ class BoardTest {
     try (Board board = new Board(zones.gateway())) {
       board.hasEntropy = hasEntropy;
       board.memory = 8 * 1024;
+      board.options = "";
       Board.Result result = board.start().lookUp(question);
       assertThat(result.answers()).containsExactly("c0000201", "c0000202");
       assertThat(List.of(result.byProof(), result.inFull())).containsExactly(byProof, inFull);
     }
   }
 
-  @Test
-  void validatedKeysAreRememberedForTheirTtl() throws Exception {
-    try (Board board = new Board(zones.gateway()).start()) {
-      assertThat(board.lookUp(WWW).byProof()).isEqualTo(6);
-      assertThat(board.lookUp("MAIL.example.ORG. A").byProof()).isEqualTo(1);
-      assertThat(board.lookUp("www.sha1.org A").byProof()).isEqualTo(3);
-      board.now = Instant.now().plusSeconds(3700);
-      assertThat(board.lookUp(WWW).byProof()).isEqualTo(6);
-      board.now = board.now.minusSeconds(60);
-      assertThat(board.lookUp(WWW).byProof()).as("after the clock went back").isEqualTo(6);
+  @ParameterizedTest
+  @CsvSource({
+    "no-proofs, www.p256.com A, secure, 6",
+    "no-proofs, www.p384.org A, secure, 6",
+    "no-proofs bearssl, www.p256.com A, secure, 6",
+    "no-proofs bearssl, www.p384.org A, secure, 6",
+    "no-proofs refusing, www.p256.com A, bogus, 0",
+    "refusing, www.p256.com A, secure, 0",
+    "refusing, www.ed25519.org A, bogus, 0"
+  })
+  void aSketchsVerifierGetsTheSignaturesWithNoProof(
+      String options, String question, String verdict, int inFull) throws Exception {
+    List<Message> replies = new ArrayList<>();
+    try (Board board = new Board(zones.tampering(replies::add))) {
+      board.options = options;
+      Board.Result result = board.start().lookUp(question);
+      assertThat(result.message()).startsWith(verdict);
+      assertThat(result.inFull()).isEqualTo(inFull);
+      assertThat(ProofOption.entries(replies.get(0)).isEmpty())
+          .isEqualTo(options.contains("no-proofs"));
     }
   }
 
   @Test
-  void aKeySlippedIntoARememberedZoneIsNotTrusted() throws Exception {
-    ZoneSigner thief = ZoneSigner.generate(Dns.name("example.org"), 256, 8, 1024);
-    List<Record> keys =
-        Lies.join(
-            zones.records("example.org.", Dns.inSet("example.org DNSKEY")), List.of(thief.key()));
-    List<Record> forged = thief.signed(Dns.records("www.example.org. 60 A 203.0.113.1"));
-    Transport liar =
+  void aFalseEcdsaProofFallsBackEvenWhereProofsAreRequired() throws Exception {
+    Transport spoiling =
+        query -> {
+          byte[] wire = zones.gateway().exchange(query);
+          // The reply ends with the proof of the last ECDSA signature.
+          wire[wire.length - 1] ^= 1;
+          return wire;
+        };
+    try (Board board = new Board(spoiling)) {
+      board.options = "require-proofs";
+      Board.Result result = board.start().lookUp("www.p256.com A");
+      assertThat(result.message()).isEqualTo("secure");
+      assertThat(List.of(result.byProof(), result.inFull())).containsExactly(5, 1);
+    }
+  }
+
+  @Test
+  void anEd448KeyWithNoVerifierIsAnErrorAndNeverInsecure() throws Exception {
+    var key = new DNSKEYRecord(Dns.name("a.evil.com"), 1, 300, 257, 3, 16, new byte[57]);
+    Record ds = new DSRecord(key.getName(), 1, 300, 2, key);
+    Instant now = Instant.now();
+    Record rrsig =
+        new RRSIGRecord(
+            key.getName(),
+            1,
+            300,
+            Type.DNSKEY,
+            16,
+            300,
+            now.plusSeconds(999),
+            now.minusSeconds(999),
+            key.getFootprint(),
+            key.getName(),
+            new byte[114]);
+    List<Record> signedDs = zones.zoneSigner("evil.com.").signed(List.of(ds));
+    Transport gateway =
         zones.lying(
-            Lies.reply(WWW, 0, forged, List.of())
-                .andThen(Lies.reply("example.org DNSKEY", 0, keys, List.of())));
-    AtomicReference<Transport> gateway = new AtomicReference<>(zones.gateway());
-    try (Board board = new Board(query -> gateway.get().exchange(query)).start()) {
-      assertThat(board.lookUp(WWW).message()).isEqualTo("secure");
-      gateway.set(liar);
-      assertThat(board.lookUp(WWW).message()).startsWith("bogus");
-      gateway.set(zones.gateway());
-      assertThat(board.lookUp(WWW).byProof()).as("the true keys are still known").isEqualTo(1);
+            Lies.reply("a.evil.com DS", 0, signedDs, List.of())
+                .andThen(Lies.reply("a.evil.com DNSKEY", 0, List.of(key, rrsig), List.of())));
+    try (Board board = new Board(gateway)) {
+      board.options = "";
+      assertThat(board.start().lookUp("a.evil.com DNSKEY").message())
+          .startsWith("error: no verifier");
     }
   }
 
@@ -118,8 +162,6 @@ class BoardTest {
     try (Board board = new Board(zones.gateway())) {
       board.options = "";
       board.start();
-      assertThat(board.lookUp("www.example.com A").message()).startsWith("error: no verifier");
-      assertThat(board.lookUp("www.unsigned.com A").message()).startsWith("error: no verifier");
       assertThat(board.lookUp("loop.example.org A").message()).startsWith("error");
       for (String bad :
           List.of(

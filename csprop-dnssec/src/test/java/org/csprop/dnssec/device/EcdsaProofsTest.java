@@ -172,7 +172,8 @@ class EcdsaProofsTest {
               List.of(1), 4,
               List.of(2), 0,
               List.of(3), 3,
-              List.of(0xf9, 0xff), 4);
+              List.of(9), 3,
+              List.of(0xf1, 0xff), 4);
       for (int pass = 0; pass < 2; pass++) {
         for (var expected : ecdsaProofs.entrySet()) {
           List<Integer> flags = expected.getKey();

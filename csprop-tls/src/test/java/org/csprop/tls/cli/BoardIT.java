@@ -28,9 +28,11 @@ import org.csprop.testkit.Run;
 import org.csprop.tls.fixture.Loopback;
 import org.csprop.tls.fixture.Pki;
 import org.csprop.tls.fixture.RealServer;
+import org.csprop.tls.fixture.RsaOnlyGateway;
 import org.csprop.tls.fixture.ScriptedOrigin;
 import org.csprop.tls.fixture.Tap;
 import org.csprop.tls.testbed.Identity;
+import org.csprop.tls.wire.Refusal;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -68,6 +70,10 @@ class BoardIT {
   private Instant now = Instant.now().plus(Duration.ofMinutes(10));
 
   private List<Object> client = List.of();
+  private boolean keepsDevice;
+
+  /** The last handshake's key exchange, by its number in TLS. */
+  private int curve;
 
   private record Outcome(
       String reply, int error, int byWitness, int inFull, boolean propagated, int roundTrips) {}
@@ -235,9 +241,104 @@ class BoardIT {
   void anEcdsaOriginUnderRsaCasIsServedAndItsNameChecked() throws Exception {
     Pki mixed = Pki.of(Pki.rsa("root", 65541), Pki.rsa("middle", 65541), Pki.ec("secp256r1"));
     try (RealServer server = RealServer.openssl(mixed.saveIn(dir))) {
-      assertThat(connect(mixed, server.port())).isEqualTo(new Outcome(SERVED, 0, 2, 0, false, 2));
+      assertThat(connect(mixed, server.port())).isEqualTo(new Outcome(SERVED, 0, 3, 0, false, 3));
       host = "";
       assertThat(connect(mixed, server.port()).error).isEqualTo(X509_BAD_SERVER_NAME);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"openssl", "nginx"})
+  void anEcdsaChainIsProvenAndTheKeyExchangeIsX25519(String name) throws Exception {
+    options = "require-proofs";
+    try (RealServer server = RealServer.named(name, Pki.mixed().saveIn(dir))) {
+      Outcome outcome = connect(Pki.mixed(), server.port());
+      assertThat(outcome.reply).endsWith(" 200");
+      assertThat(outcome).isEqualTo(new Outcome(outcome.reply, 0, 3, 0, false, 3));
+      assertThat(curve).isEqualTo(29);
+      gateway = Daemon.freePort();
+      options = "";
+      assertThat(connect(Pki.mixed(), server.port()))
+          .isEqualTo(new Outcome(outcome.reply, 0, 0, 3, false, 1));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "secp256r1, -sigalgs ECDSA+SHA384 -groups P-256, 23, 3",
+    "secp384r1, -sigalgs ECDSA+SHA256 -groups P-384, 24, 3",
+    "secp521r1, -www, 29, 2"
+  })
+  void otherCurvesAndHashesStillWork(String key, String limits, int exchange, int proven)
+      throws Exception {
+    Pki pki = Pki.of(Pki.rsa("root", 65541), Pki.rsa("middle", 65541), Pki.ec(key));
+    try (RealServer server = RealServer.openssl(pki.saveIn(dir), (Object) limits.split(" "))) {
+      assertThat(connect(pki, server.port()))
+          .isEqualTo(new Outcome(SERVED, 0, proven, 0, false, proven));
+      assertThat(curve).isEqualTo(exchange);
+    }
+  }
+
+  @Test
+  void forgeriesOnCurvesFailWithAnyProofOrNone() throws Exception {
+    Pki pki = Pki.mixed();
+    KeyPair thief = Pki.ec("secp256r1");
+    Identity falseIssuer =
+        new Identity(Pki.ec("secp384r1").getPrivate(), pki.intermediate().chain());
+    try (ScriptedOrigin real = new ScriptedOrigin(pki.server());
+        ScriptedOrigin stolenChain =
+            new ScriptedOrigin(new Identity(thief.getPrivate(), pki.server().chain()));
+        ScriptedOrigin forgedChain =
+            new ScriptedOrigin(Pki.ISSUER.server(Pki.NAMES, thief, falseIssuer));
+        Tap tap = new Tap(Loopback.at(honest), proof -> proof)) {
+      gateway = tap.address().getPort();
+      assertThat(connect(pki, real.port()).byWitness).isEqualTo(3);
+      for (byte[] proof : List.of(new byte[0], tap.proofs().get(0), tap.proofs().get(2))) {
+        tap.lieWhereThereIsNoProof(proof);
+        assertThat(connect(pki, stolenChain.port()).error).isEqualTo(BAD_SIGNATURE);
+        assertThat(connect(pki, forgedChain.port()).error).isEqualTo(X509_BAD_SIGNATURE);
+      }
+    }
+  }
+
+  @Test
+  void withNoGatewayRsaForgeriesStillFail() throws Exception {
+    gateway = Daemon.freePort();
+    KeyPair thief = Pki.rsa("thief", 65541);
+    try (ScriptedOrigin stolenChain =
+        signing(new Identity(thief.getPrivate(), PKI.server().chain()))) {
+      assertThat(connect(PKI, stolenChain.port()).error).isEqualTo(BAD_SIGNATURE);
+    }
+  }
+
+  @Test
+  void aFalseEcdsaProofEndsTheGatewaysPartAndAnEmptyOneDoesNot() throws Exception {
+    Pki pki = Pki.mixed();
+    try (RealServer server = RealServer.openssl(pki.saveIn(dir));
+        Tap tap = new Tap(Loopback.at(honest), proof -> flip(proof, proof.length - 1))) {
+      gateway = tap.address().getPort();
+      assertThat(connect(pki, server.port())).isEqualTo(new Outcome(SERVED, 0, 0, 3, false, 1));
+      options = "require-proofs";
+      tap.lie(proof -> proof[0] == 4 ? new byte[0] : proof);
+      assertThat(connect(pki, server.port())).isEqualTo(new Outcome(SERVED, 0, 1, 2, false, 3));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"MALFORMED, 1", "BUSY, 2"})
+  void aGatewayThatRefusesEcdsaStillProvesRsa(Refusal.Reason reason, int nextRoundTrips)
+      throws Exception {
+    Pki pki = Pki.mixed();
+    options = "require-proofs";
+    try (RealServer server = RealServer.openssl(pki.saveIn(dir));
+        RsaOnlyGateway old = new RsaOnlyGateway(Loopback.at(honest), reason)) {
+      gateway = old.address().getPort();
+      assertThat(connect(pki, server.port())).isEqualTo(new Outcome(SERVED, 0, 1, 2, false, 2));
+      keepsDevice = true;
+      now = now.plus(Duration.ofMinutes(59));
+      assertThat(connect(pki, server.port()).roundTrips).isEqualTo(nextRoundTrips);
+      now = now.plus(Duration.ofMinutes(2));
+      assertThat(connect(pki, server.port()).roundTrips).isEqualTo(2);
     }
   }
 
@@ -276,11 +377,14 @@ class BoardIT {
     List<Object> anchor =
         List.of(
             root.getSubjectX500Principal().getEncoded(), key.getModulus(), key.getPublicExponent());
-    driver.call("start", gateway, timeoutMillis, entropy, options, 0);
+    if (!keepsDevice) {
+      driver.call("start", gateway, timeoutMillis, entropy, options, 0);
+    }
     List<byte[]> fields =
         driver.call("tls", port, host, (int) now.getEpochSecond(), anchor, client);
     int[] numbers =
         fields.stream().skip(1).mapToInt(field -> ByteBuffer.wrap(field).getInt()).toArray();
+    curve = numbers[5];
     return new Outcome(
         Driver.text(fields.get(0)),
         numbers[0],

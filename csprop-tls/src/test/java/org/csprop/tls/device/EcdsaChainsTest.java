@@ -8,21 +8,19 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
-import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.csprop.proof.Claim;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
-import org.csprop.testkit.Listener;
 import org.csprop.tls.device.BadGatewaysTest.Lie;
 import org.csprop.tls.fixture.Kind;
 import org.csprop.tls.fixture.Loopback;
 import org.csprop.tls.fixture.Pki;
 import org.csprop.tls.fixture.RealServer;
+import org.csprop.tls.fixture.RsaOnlyGateway;
 import org.csprop.tls.fixture.ScriptedOrigin;
 import org.csprop.tls.fixture.Tap;
 import org.csprop.tls.gateway.GatewayServer;
@@ -111,14 +109,13 @@ class EcdsaChainsTest {
   @CsvSource({"TLS13, false, 4", "ECDHE, false, 4", "TLS13, true, 5", "ECDHE, true, 5"})
   void aGatewayThatKnowsOnlyRsaIsAskedForEcdsaOnceAndKeepsItsPlace(
       Kind kind, boolean relays, int refusedType) throws Exception {
-    List<Integer> refused = new CopyOnWriteArrayList<>();
-    try (Listener old = new Listener(device -> serveRsaAlone(device, refused))) {
+    try (RsaOnlyGateway old = new RsaOnlyGateway(honest, Refusal.Reason.MALFORMED)) {
       var device = kind.device(() -> List.of(old.address(), honest), PKI).requireProofs();
       List<HandshakeReport> reports = twice(relays ? device.relay() : device);
       assertThat(reports).map(Loopback::counts).containsExactly(List.of(1, 0, 2), List.of(0, 0, 1));
       assertThat(reports).flatMap(HandshakeReport::fallbacks).isEmpty();
       assertThat(reports.get(1).gatewayRoundTrips()).isZero();
-      assertThat(refused).containsExactly(refusedType);
+      assertThat(old.refused).containsExactly(refusedType);
     }
   }
 
@@ -153,24 +150,5 @@ class EcdsaChainsTest {
       fetch(factory, origin.port());
     }
     return reports;
-  }
-
-  /** Refuses the frames for ECDSA and hangs up, and passes all else to the honest gateway. */
-  private void serveRsaAlone(Socket device, List<Integer> refused) throws IOException {
-    try (Socket behind = new Socket(honest.getAddress(), honest.getPort())) {
-      Listener.background(() -> behind.getInputStream().transferTo(device.getOutputStream()));
-      Frame frame;
-      do {
-        frame = Frame.read(device.getInputStream());
-        if (frame.type() == Frame.Type.PROVE_ECDSA || frame.type() == Frame.Type.CONNECT_ECDSA) {
-          refused.add((int) frame.toBytes()[1]);
-          Refusal refusal = new Refusal(Refusal.Reason.MALFORMED, "unknown type");
-          device.getOutputStream().write(refusal.toFrame().toBytes());
-          return;
-        }
-        behind.getOutputStream().write(frame.toBytes());
-      } while (frame.type() != Frame.Type.CONNECT);
-      device.getInputStream().transferTo(behind.getOutputStream());
-    }
   }
 }

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "curve/x25519.h"
+
+namespace csprop {
+namespace detail {
+
+// BearSSL's own curves, with this library's X25519 in the place of its.
+class BearSslCurves {
+ public:
+  BearSslCurves() : methods_(*br_ec_get_default()) {
+    methods_.mul = multiply;
+    methods_.mulgen = multiplyGenerator;
+  }
+
+  const br_ec_impl* methods() const { return &methods_; }
+
+ private:
+  // BearSSL sets two bits of a secret that it takes as big-endian. X25519 fixes those two anyway.
+  class Secret : Uncopyable {
+   public:
+    Secret(const unsigned char* number, size_t size) {
+      for (size_t i = 0; i < size && i < sizeof bytes_; i++) {
+        bytes_[i] = number[size - 1 - i];
+      }
+    }
+    ~Secret() { wipe(bytes_, sizeof bytes_); }
+
+    Bytes bytes() const { return bytes_; }
+
+   private:
+    uint8_t bytes_[kX25519Size] = {};
+  };
+
+  static uint32_t multiply(unsigned char* point, size_t pointSize, const unsigned char* number,
+                           size_t size, int curve) {
+    if (curve != BR_EC_curve25519) {
+      return br_ec_get_default()->mul(point, pointSize, number, size, curve);
+    }
+    return x25519({point, pointSize}, Secret(number, size).bytes(), {point, pointSize}).ok() ? 1
+                                                                                             : 0;
+  }
+
+  static size_t multiplyGenerator(unsigned char* point, const unsigned char* number, size_t size,
+                                  int curve) {
+    if (curve != BR_EC_curve25519) {
+      return br_ec_get_default()->mulgen(point, number, size, curve);
+    }
+    return x25519PublicKey({point, kX25519Size}, Secret(number, size).bytes()).ok() ? kX25519Size
+                                                                                    : 0;
+  }
+
+  br_ec_impl methods_;
+};
+
+}  // namespace detail
+}  // namespace csprop
