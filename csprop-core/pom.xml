@@ -28,6 +28,11 @@
       <version>2.20.0</version>
     </dependency>
     <dependency>
+      <groupId>dnsjava</groupId>
+      <artifactId>dnsjava</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <optional>true</optional>
@@ -68,7 +73,6 @@
                   <exclude>io.netty:*</exclude>
                   <exclude>io.prometheus:*</exclude>
                   <exclude>org.jmdns:*</exclude>
-                  <exclude>org.slf4j:*</exclude>
                 </excludes>
               </artifactSet>
               <transformers combine.children="append">

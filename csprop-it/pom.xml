@@ -45,4 +45,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- SecureClientIT needs an origin that sends longer records than it was asked to. -->
+            <jdk.tls.server.disableExtensions>max_fragment_length</jdk.tls.server.disableExtensions>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -15,8 +15,11 @@ from typing import NamedTuple
 
 from elftools.elf.elffile import ELFFile
 
+from examples import LOOPS, connect, run_example
 from m0cycles import Machine
-from network import Servers, Sockets
+from network import CHAINS, Servers
+from sketch import Sketch
+from sockets import Sockets
 
 HERTZ = 48_000_000
 LINK_CYCLES_PER_BYTE = 126
@@ -45,7 +48,7 @@ GROUPS = {
     "TLS with RSA key exchange": "tls-rsa-bearssl tls-rsa-no-proofs tls-rsa-3 tls-rsa-65537",
     "TLS with ECDHE and RSA": "tls-ecdhe-bearssl tls-ecdhe-no-proofs tls-ecdhe-3 tls-ecdhe-65537",
     "TLS with ECDHE and ECDSA": "tls-ecdsa-bearssl tls-ecdsa-no-proofs tls-ecdsa",
-    "With no baseline": "ed25519 draw-prime sha256-1024",
+    "With no baseline": "ed25519 draw-prime sha256-1024 sketch-secure-mqtt",
 }
 
 # A row with a proof, and those that would do its work with none.
@@ -68,6 +71,8 @@ class Row(NamedTuple):
 
 
 def measure(folder: Path, name: str, servers: Servers) -> Row:
+    if name.startswith("sketch-"):
+        return measure_sketch(folder, name, servers)
     path = folder / f"{name}.elf"
     machine = Machine(str(path))
     symbol = name.replace("-", "_")
@@ -77,17 +82,42 @@ def measure(folder: Path, name: str, servers: Servers) -> Row:
         if machine.run(f"prepare_{symbol}") != 1:
             sys.exit(f"bench-arduino: the set-up of {name} failed")
         moved_before = network.moved
-        value, cycles, stack = machine.call(f"run_{symbol}")
+        value, cycles, stack, _ = machine.call(f"run_{symbol}")
     if value != 1:
         sys.exit(f"bench-arduino: {name} gave a wrong result")
     moved = network.moved - moved_before
     if "linkBytes" in machine.symbols:
-        moved = int.from_bytes(machine.read("linkBytes", 4), "little")
+        moved = machine.read_word("linkBytes")
+    static, flash = sizes_of(path)
+    return Row(name, cycles, static + stack, flash, moved, with_link(cycles, moved))
+
+
+def measure_sketch(folder: Path, name: str, servers: Servers) -> Row:
+    """Count SecureMqtt's first message on ECDSA chains. Its RAM is the most on either kind."""
+    path = folder / f"{name}.elf"
+    sketch = Sketch(str(path), has_locked_chip=True)
+    with Sockets(sketch.machine, connect(sketch, servers, "ecdsa", "X25519")) as network:
+        sketch.set_up()
+        cycles = sketch.machine.call("runLoop").cycles
+    runs = [run_example(str(path), servers, chain, "X25519") for chain in CHAINS]
+    if sketch.serial() != "connected\r\n" or any(len(run.published) != LOOPS for run in runs):
+        sys.exit(f"bench-arduino: {name} gave a wrong result")
+    ram = max(sum(run.peak) for run in runs)
+    return Row(
+        name, cycles, ram, sizes_of(path)[1], network.moved, with_link(cycles, network.moved)
+    )
+
+
+def sizes_of(path: Path) -> tuple[int, int]:
+    """Return a program's static RAM and its flash."""
     with path.open("rb") as file:
         sizes = {section.name: section["sh_size"] for section in ELFFile(file).iter_sections()}
     data = sizes.get(".data", 0)
-    ram, flash = stack + data + sizes.get(".bss", 0), sizes[".text"] + data
-    return Row(name, cycles, ram, flash, moved, cycles + LINK_CYCLES_PER_BYTE * moved)
+    return data + sizes.get(".bss", 0), data + sizes[".text"]
+
+
+def with_link(cycles: int, moved: int) -> int:
+    return cycles + LINK_CYCLES_PER_BYTE * moved
 
 
 def print_table(title: str, rows: list[Row]) -> None:
@@ -100,9 +130,11 @@ def print_table(title: str, rows: list[Row]) -> None:
     for row in rows:
         cells = [f"{row.cycles:,}", f"{1000 * row.cycles / HERTZ:.1f}"]
         cells.append(f"{baseline.cycles / row.cycles:.2f}" if baseline else "")
-        if baseline and row.link_bytes:
-            ratio = baseline.cycles_with_link / row.cycles_with_link
-            cells += [f"{row.link_bytes:,}", f"{row.cycles_with_link:,}", f"{ratio:.2f}"]
+        if row.link_bytes:
+            cells += [f"{row.link_bytes:,}", f"{row.cycles_with_link:,}"]
+            cells.append(
+                f"{baseline.cycles_with_link / row.cycles_with_link:.2f}" if baseline else ""
+            )
         elif has_link:
             cells += [""] * 3
         print(f"| `{row.name}` | {' | '.join(cells)} | {row.ram:,} | {row.flash:,} |")
@@ -129,7 +161,9 @@ def main() -> None:
         return
     folder = Path(__file__).parents[2] / "arduino/build/rows"
     if not options.json:
-        print("An emulated Cortex-M0+ at 48 MHz with no flash wait state: a lower bound for a board.")
+        print(
+            "An emulated Cortex-M0+ at 48 MHz with no flash wait state: a lower bound for a board."
+        )
     with Servers() as servers:
         groups = {
             title: [measure(folder, name, servers) for name in names.split()]

@@ -1,37 +1,34 @@
-"""Real servers on loopback for the benchmark's network rows, and the emulator's way to them."""
+"""Real servers on loopback, for the benchmark's network rows and for the examples."""
 
 import base64
+import getpass
 import re
 import socket
 import struct
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
-
-from unicorn import UC_HOOK_CODE, Uc
-from unicorn import arm_const as arm
-
-from m0cycles import Machine
+from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
-RESOLVER = ["java", "-jar", str(ROOT / "csprop-dnssec/target/csprop-resolver.jar")]
-TLS = ["java", "-jar", str(ROOT / "csprop-tls/target/csprop-tls.jar")]
+JAVA = ["java", "-XX:TieredStopAtLevel=1", "-jar"]
+RESOLVER = [*JAVA, str(ROOT / "csprop-dnssec/target/csprop-resolver.jar")]
+TLS = [*JAVA, str(ROOT / "csprop-tls/target/csprop-tls.jar")]
 ANY_PORT = "127.0.0.1:0"
 
-# The shape of Let's Encrypt's: an RSA-4096 root, a P-384 intermediate and a P-256 leaf.
-ECDSA_CHAIN = [
-    "-newkey rsa:4096 -keyout ca.key -out ca.pem -subj /CN=root",
-    "-newkey ec -pkeyopt group:P-384 -keyout middle.key -out middle.pem -subj /CN=middle"
-    " -CA ca.pem -CAkey ca.key",
-    "-newkey ec -pkeyopt group:P-256 -keyout localhost.key -out localhost.pem -subj /CN=localhost"
-    " -CA middle.pem -CAkey middle.key -sha384 -addext subjectAltName=DNS:localhost"
-    " -addext basicConstraints=critical,CA:FALSE",
-]
+# The keys of an intermediate and a leaf, under an RSA-4096 root. Let's Encrypt's have these shapes.
+CHAINS = {
+    "rsa": ("rsa:2048", "rsa:2048"),
+    "ecdsa": ("ec -pkeyopt group:P-384", "ec -pkeyopt group:P-256 -sha384"),
+}
 
-# As in extras/board/WiFiNINA.h.
-CONNECT, WRITE, READ, AVAILABLE, CLOSE = range(5)
+
+class DnsGateway(NamedTuple):
+    gateway: int
+    anchor: bytes
 
 
 def fields(*values: int | bytes) -> bytes:
@@ -51,100 +48,134 @@ def split_der(der: bytes) -> list[tuple[bytes, bytes]]:
     return elements
 
 
-def read_root(pem: Path) -> tuple[bytes, bytes, bytes]:
-    """Return an RSA certificate's subject, modulus and exponent."""
-    der = base64.b64decode("".join(pem.read_text().splitlines()[1:-1]))
-    signed = split_der(split_der(split_der(der)[0][1])[0][1])
-    key = split_der(split_der(split_der(signed[6][1])[1][1][1:])[0][1])
-    return signed[5][0], key[0][1].lstrip(b"\0"), key[1][1]
-
-
 class Servers(ExitStack):
-    """Starts servers when a row first needs them, and stops them all at the end."""
+    """Starts servers when they are first needed, and stops them all at the end."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.inputs: dict[tuple[str, int, bool], bytes] = {}
+        self.dns_gateways: dict[tuple[int, bool], DnsGateway] = {}
+        self.chains: dict[tuple[str, str], Path] = {}
+        self.broker_logs: dict[int, Path] = {}
+        self.tls_port = 0
 
     def inputs_for(self, row: str) -> bytes:
         """Return a row's inputs, as extras/bench/network_inputs.h describes them."""
         words = row.split("-")
-        key = words[0], 65541 if words[-1] == "3" else 65537, words[1] in ("com", "ecdsa")
-        if key not in self.inputs:
-            folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
-            start = self.start_dns if words[0] == "dnssec" else self.start_tls
-            self.inputs[key] = start(folder, f"--exponent={key[1]}", key[2])
-        return fields(int(time.time())) + self.inputs[key]
+        exponent = 65541 if words[-1] == "3" else 65537
+        inputs: tuple[int | bytes, ...]
+        if words[0] == "dnssec":
+            inputs = self.dns(exponent, has_ecdsa=words[1] == "com")
+        else:
+            folder = self.chain("ecdsa" if words[1] == "ecdsa" else str(exponent), "localhost")
+            inputs = self.tls_gateway(), self.https(folder), *self.root(folder)
+        return fields(int(time.time()), *inputs)
 
-    def start_dns(self, folder: Path, exponent: str, has_ecdsa: bool) -> bytes:
-        listen = f"--listen={ANY_PORT}"
-        options = [listen, exponent, "--anchor-out=anchor", *["--ecdsa"] * has_ecdsa]
-        zones = self.start(folder, *RESOLVER, "testbed", *options)
-        gateway = self.start(folder, *RESOLVER, "serve", listen, f"--upstream=127.0.0.1:{zones}")
-        *numbers, digest = (folder / "anchor").read_text().split()[-4:]
-        return fields(gateway, struct.pack(">HBB", *map(int, numbers)) + bytes.fromhex(digest))
+    def dns(self, exponent: int, has_ecdsa: bool) -> DnsGateway:
+        """Return a gateway to a testbed's zones, and the data of their root's DS record."""
+        if (exponent, has_ecdsa) not in self.dns_gateways:
+            folder, listen = self.folder(), f"--listen={ANY_PORT}"
+            options = [f"--exponent={exponent}", "--anchor-out=anchor", *["--ecdsa"] * has_ecdsa]
+            zones = self.start(folder, *RESOLVER, "testbed", listen, *options)
+            port = self.start(folder, *RESOLVER, "serve", listen, f"--upstream=127.0.0.1:{zones}")
+            *numbers, digest = (folder / "anchor").read_text().split()[-4:]
+            anchor = struct.pack(">HBB", *map(int, numbers)) + bytes.fromhex(digest)
+            self.dns_gateways[exponent, has_ecdsa] = DnsGateway(port, anchor)
+        return self.dns_gateways[exponent, has_ecdsa]
 
-    def start_tls(self, folder: Path, exponent: str, has_ecdsa: bool) -> bytes:
-        server = f"openssl s_server -www -accept {ANY_PORT} -cert localhost.pem -key localhost.key"
-        commands = [[*TLS, "ca", exponent, "localhost"]]
-        if has_ecdsa:
-            commands = [f"openssl req -x509 -noenc {options}".split() for options in ECDSA_CHAIN]
-            server += " -cert_chain middle.pem"
-        for command in commands:
-            subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        origin = self.start(folder, *server.split())
-        gateway = self.start(folder, *TLS, "gateway", f"--listen={ANY_PORT}")
-        return fields(gateway, origin, *read_root(folder / "ca.pem"))
+    def tls_gateway(self) -> int:
+        if not self.tls_port:
+            self.tls_port = self.start(self.folder(), *TLS, "gateway", f"--listen={ANY_PORT}")
+        return self.tls_port
+
+    def chain(self, kind: str, host: str) -> Path:
+        """Return a folder with ca.pem, leaf.pem, leaf.key and perhaps middle.pem.
+
+        The kind is one of CHAINS, or the exponent of an RSA-2048 root and a leaf right under it.
+        """
+        if (kind, host) not in self.chains:
+            folder = self.chains[kind, host] = self.folder()
+            commands = [[*TLS, "ca", f"--exponent={kind}", "--stem=leaf", host]]
+            if kind in CHAINS:
+                issue = (
+                    "openssl req -x509 -noenc -keyout {0}.key -out {0}.pem -subj /CN={0} -newkey "
+                )
+                commands = [
+                    (issue.format("ca") + "rsa:4096").split(),
+                    (
+                        issue.format("middle") + f"{CHAINS[kind][0]} -CA ca.pem -CAkey ca.key"
+                    ).split(),
+                    (
+                        issue.format("leaf") + f"{CHAINS[kind][1]} -CA middle.pem -CAkey middle.key"
+                        f" -addext subjectAltName=DNS:{host} -addext basicConstraints=CA:FALSE"
+                    ).split(),
+                ]
+            for command in commands:
+                subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        return self.chains[kind, host]
+
+    @staticmethod
+    def root(folder: Path) -> tuple[bytes, bytes, bytes]:
+        """Return the subject, modulus and exponent of a chain's root."""
+        der = base64.b64decode("".join((folder / "ca.pem").read_text().splitlines()[1:-1]))
+        signed = split_der(split_der(split_der(der)[0][1])[0][1])
+        key = split_der(split_der(split_der(signed[6][1])[1][1][1:])[0][1])
+        return signed[5][0], key[0][1].lstrip(b"\0"), key[1][1]
+
+    def https(self, folder: Path, *options: str) -> int:
+        server = f"openssl s_server -www -accept {ANY_PORT} -cert leaf.pem -key leaf.key".split()
+        middle = ["-cert_chain", "middle.pem"] if (folder / "middle.pem").exists() else []
+        return self.start(folder, *server, *middle, *options)
+
+    def broker(self, chain: Path, groups: str) -> int:
+        """Start Mosquitto with TLS. It cannot pick a port itself."""
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port: int = probe.getsockname()[1]
+        folder = self.folder()
+        self.broker_logs[port] = folder / "log"
+        certificates = ((chain / name).read_text() for name in ("leaf.pem", "middle.pem"))
+        (folder / "chain.pem").write_text("".join(certificates))
+        (folder / "openssl.cnf").write_text(
+            f"openssl_conf=a\n[a]\nssl_conf=b\n[b]\nsystem_default=c\n[c]\nGroups={groups}\n"
+        )
+        (folder / "conf").write_text(
+            f"user {getpass.getuser()}\nlistener {port} 127.0.0.1\nallow_anonymous true\n"
+            f"certfile chain.pem\nkeyfile {chain / 'leaf.key'}\n"
+            "log_type all\nlog_dest stderr\nlog_dest file log\n"
+        )
+        self.start(folder, "env", "OPENSSL_CONF=openssl.cnf", "mosquitto", "-c", "conf")
+        return port
+
+    def published(self, port: int) -> list[str]:
+        """Return the topic of each message that a broker has had, once its clients are gone."""
+        for _ in range(600):
+            log = self.broker_logs[port].read_text()
+            gone = re.findall(r"(?:Client|error on client) auto-\S+(?: closed| disc|,)", log)
+            if len(gone) >= log.count("New client connected"):
+                break
+            time.sleep(0.1)
+        return re.findall(r"Received PUBLISH .* '(.*)'", log)
+
+    def files(self, directory: str) -> int:
+        server = [sys.executable, "-u", "-m", "http.server", "--bind", "127.0.0.1", "0"]
+        return self.start(Path(directory), *server)
+
+    def folder(self) -> Path:
+        return Path(self.enter_context(tempfile.TemporaryDirectory()))
 
     def start(self, folder: Path, *command: str) -> int:
-        """Start a server, and return the port that it prints."""
+        """Start a server and wait until it is ready. Return its port, or 0 if it prints none."""
         process = self.enter_context(
             subprocess.Popen(
                 command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
             )
         )
         self.callback(process.terminate)
+        ready = (
+            r"(?:listening on|ACCEPT|HTTP on) 127\.0\.0\.1(?::| port )(\d+)|mosquitto .* running"
+        )
         said = ""
         for line in process.stdout or ():
-            if found := re.match(r"(?:listening on|ACCEPT) 127\.0\.0\.1:(\d+)", line):
-                return int(found[1])
+            if found := re.search(ready, line):
+                return int(found[1] or 0)
             said += line
         raise ValueError(f"{' '.join(command)} did not start: {said}")
-
-
-class Sockets(ExitStack):
-    """Answers a program's hostCall. A read waits for its bytes, so no cycles go to polling."""
-
-    def __init__(self, machine: Machine) -> None:
-        super().__init__()
-        self.open: list[socket.socket] = []
-        self.moved = 0  # Bytes, both ways.
-        if "hostCall" in machine.symbols:
-            address = machine.symbols["hostCall"] & ~1
-            machine.uc.hook_add(UC_HOOK_CODE, self.answer, begin=address, end=address)
-
-    def answer(self, uc: Uc, _address: int, _size: int, _data: None) -> None:
-        call, handle, pointer, size = (uc.reg_read(arm.UC_ARM_REG_R0 + i) for i in range(4))
-        result = 0
-        if call == CONNECT:
-            result = len(self.open)
-            self.open.append(
-                self.enter_context(socket.create_connection(("127.0.0.1", handle), 60))
-            )
-        elif handle >= len(self.open) or self.open[handle].fileno() < 0:
-            result = -1
-        elif call == WRITE:
-            self.open[handle].sendall(uc.mem_read(pointer, size))
-            self.moved += size
-        elif call == READ:
-            data = b""
-            while len(data) < size and (more := self.open[handle].recv(size - len(data))):
-                data += more
-            uc.mem_write(pointer, data)
-            self.moved += len(data)
-            if not data:
-                self.open[handle].close()
-            result = len(data) or -1
-        elif call == CLOSE:
-            self.open[handle].close()
-        uc.reg_write(arm.UC_ARM_REG_R0, result & 0xFFFF_FFFF)

@@ -3,7 +3,8 @@
 Usage: serve.py driver.elf [--cycles]
 
 Requests and responses are framed as in extras/test/driver.h. With --cycles, each response gains
-two fields, the cycles and the peak stack, and the emulator runs far more slowly.
+three fields: the cycles, the peak stack, and the most cycles between two progress reports. The
+emulator then runs far more slowly.
 """
 
 import struct
@@ -23,8 +24,8 @@ def main(path: str, *options: str) -> None:
         machine.write("request", request)
         machine.write("requestSize", struct.pack("<I", len(request)))
         if "--cycles" in options:
-            size, cycles, stack = machine.call("serve")
-            measures = struct.pack(">HIHI", 4, cycles, 4, stack)
+            size, *counts = machine.call("serve", "countProgress")
+            measures = b"".join(struct.pack(">HI", 4, count) for count in counts)
         else:
             size, measures = machine.run("serve"), b""
         response = machine.read("response", size) + measures

@@ -35,7 +35,7 @@ $(BUILD)/host/driver: $(addprefix $(BUILD)/host/,$(DRIVER) test/driver_main.cpp.
 	$(HOST) $^ -o $@
 
 $(BUILD)/host/network_driver: $(addprefix $(BUILD)/host/,test/network_driver.cpp.o test/driver_main.cpp.o \
-    test/host_network.cpp.o board/network.cpp.o libcsprop.a)
+    test/client_operations.cpp.o test/host_network.cpp.o board/network.cpp.o libcsprop.a)
 	$(HOST) $^ -lbearssl -lcrypto -o $@
 
 $(BUILD)/host/fuzz_%: $(BUILD)/host/test/fuzz_%.cpp.o $(BUILD)/host/libcsprop.a
@@ -51,9 +51,15 @@ $(BUILD)/thumb/%.o: % $(HEADERS)
 	@mkdir -p $(@D)
 	$(THUMB) -c $< -o $@
 
+SKETCH := -DARDUINO_SAMD_MKRWIFI1010 -DCSPROP_SKETCH -include Arduino.h
+
 $(BUILD)/thumb/%.ino.o: ../examples/$$*/$$*.ino $(HEADERS)
 	@mkdir -p $(@D)
-	$(THUMB) -DARDUINO_SAMD_MKRWIFI1010 -include Arduino.h -x c++ -c $< -o $@
+	$(THUMB) $(SKETCH) -x c++ -c $< -o $@
+
+# A test may put a sketch of its own in arduino/build/sketches.
+$(BUILD)/thumb/%.ino.o: $(BUILD)/sketches/$$*/$$*.ino $$(wildcard $(BUILD)/sketches/$$*/*.h) $(HEADERS)
+	$(THUMB) $(SKETCH) -x c++ -c $< -o $@
 
 $(BUILD)/thumb/libcsprop.a: $(LIBRARY:%=$(BUILD)/thumb/%.o)
 	rm -f $@ && arm-none-eabi-ar rcs $@ $^
@@ -61,15 +67,19 @@ $(BUILD)/thumb/libcsprop.a: $(LIBRARY:%=$(BUILD)/thumb/%.o)
 $(BUILD)/thumb/driver.elf: $(addprefix $(BUILD)/thumb/,$(DRIVER) board/runtime.cpp.o libcsprop.a)
 	$(LINK) -T roomy.ld -e serve $^ -o $@
 
-$(BUILD)/thumb/%.elf: $(addprefix $(BUILD)/thumb/,%.ino.o board/board.cpp.o board/runtime.cpp.o libcsprop.a)
+# The sketches and the rows need BearSSL's source, which scripts/debian-sources fetches.
+NETWORK := $(addprefix $(BUILD)/thumb/board/,network.cpp.o emulated_network.cpp.o) $(BUILD)/rows/libbearssl.a
+
+$(BUILD)/thumb/%.elf: $(addprefix $(BUILD)/thumb/,%.ino.o board/board.cpp.o board/runtime.cpp.o libcsprop.a) \
+    $(NETWORK) $(wildcard board/*.ld)
 	$(LINK) -T mkrwifi1010.ld -e runSetup -u runLoop $(GROUPED) -o $@
 
 include bench/rows.mk
 
-# The networked sketches need BearSSL's source, which scripts/debian-sources fetches.
-NETWORK := $(addprefix $(BUILD)/thumb/board/,network.cpp.o emulated_network.cpp.o) $(BUILD)/rows/libbearssl.a
-$(BUILD)/thumb/SecureLookup.elf $(BUILD)/thumb/SecureClient.elf: $(NETWORK)
-$(ROWS:%=$(BUILD)/rows/%.elf): $(NETWORK) $(BUILD)/thumb/board/board.cpp.o
+$(filter-out %/sketch-secure-mqtt.elf,$(ROWS:%=$(BUILD)/rows/%.elf)): $(NETWORK) $(BUILD)/thumb/board/board.cpp.o
+
+$(BUILD)/rows/sketch-secure-mqtt.elf: $(BUILD)/thumb/SecureMqtt.elf
+	cp $< $@
 
 venv: $(BUILD)/venv/ready
 
@@ -79,7 +89,7 @@ $(BUILD)/venv/ready: $(M0)/requirements.txt
 	touch $@
 
 # The vectors and constants are generated, and the peers' rows need sources that only the benchmark fetches.
-FORMATTED := $(filter-out %vectors.h %constants.h,$(shell find .. -name '*.h' -o -name '*.cpp' -o -name '*.c' -o -name '*.ino'))
+FORMATTED := $(filter-out %vectors.h %constants.h %vendor.h,$(shell find .. -name '*.h' -o -name '*.cpp' -o -name '*.c' -o -name '*.ino'))
 TIDIED := $(filter %.cpp %.ino,$(FORMATTED))
 
 format:
@@ -95,5 +105,5 @@ lint: venv $(TIDIED:../%=$(BUILD)/tidy/%.ok)
 $(BUILD)/tidy/%.ok: ../% $(HEADERS) ../../.clang-tidy
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- -x c++ $(COMMON) -Iboard -fno-caret-diagnostics \
-	  $(if $(filter %.ino,$<),-DARDUINO_SAMD_MKRWIFI1010 -include Arduino.h)
+	  $(if $(filter %.ino,$<),$(SKETCH))
 	touch $@

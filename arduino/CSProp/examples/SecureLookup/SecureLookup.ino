@@ -10,6 +10,7 @@
 const char kNetwork[] = "your network";
 const char kPassword[] = "your password";
 const IPAddress kGateway(192, 168, 1, 1);
+const char kHost[] = "www.example.com";
 const unsigned long kPrimeLifetime = 60UL * 60 * 1000;
 
 WiFiClient client;
@@ -48,7 +49,7 @@ void loop() {
   }
   // The time comes by NTP, which the gateway can forge. The validator refuses one before its build.
   const auto now = static_cast<uint32_t>(WiFi.getTime());
-  const csprop::DnsResult result = validator.lookup("example.com", csprop::kTypeA, now);
+  const csprop::DnsResult result = validator.lookup(kHost, csprop::kTypeA, now);
   Serial.println(result.message());
 
   const csprop::Bytes address = result.answer(0);

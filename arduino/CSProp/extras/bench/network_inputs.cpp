@@ -8,7 +8,7 @@ Lazy<csprop::SecretPrime> prime;
 Lazy<csprop::ClientLink> link;
 
 FieldReader readInputs() {
-  static Lazy<WiFiClient> toGateway;
+  static Lazy<HostClient> toGateway;
   FieldReader in(csprop::Bytes{rowInputs});
   now = in.number();
   link.make(toGateway.make(), IPAddress(127, 0, 0, 1), static_cast<uint16_t>(in.number()), ~0UL);

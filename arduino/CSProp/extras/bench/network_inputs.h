@@ -3,7 +3,7 @@
 #pragma once
 
 #include <CSPropClient.h>
-#include <WiFiNINA.h>
+#include <HostClient.h>
 
 #include "../test/fields.h"
 #include "row.h"

@@ -3,6 +3,7 @@
 
 #include <Arduino.h>
 #include <CSProp.h>
+#include <csprop/borrow.h>
 
 #include "../../examples/Benchmark/vectors.h"
 
@@ -18,19 +19,13 @@ inline bool receives(size_t size) {
   return true;
 }
 
-struct Place {
-  void* memory;
-};
-
-inline void* operator new(size_t /*size*/, Place place) { return place.memory; }
-
 // Memory for an object that a row's set-up makes, since the emulator runs no constructors.
 template <typename T>
 class Lazy {
  public:
   template <typename... Arguments>
   T& make(Arguments&&... arguments) {
-    return *new (Place{memory_}) T(arguments...);
+    return *new (csprop::detail::Room{memory_}) T(arguments...);
   }
 
   T& operator*() { return *reinterpret_cast<T*>(memory_); }

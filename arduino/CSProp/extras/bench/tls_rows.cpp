@@ -2,6 +2,7 @@
 #include <ArduinoBearSSL.h>
 #include <CSPropBearSSL.h>
 
+#include "../test/root_fields.h"
 #include "network_inputs.h"
 
 namespace {
@@ -17,7 +18,7 @@ class AbsentGateway final : public csprop::Link {
 };
 
 Lazy<AbsentGateway> absent;
-Lazy<WiFiClient> toOrigin;
+Lazy<HostClient> toOrigin;
 Lazy<BearSSLClient> client;
 Lazy<csprop::TlsProfile> profile;
 csprop::Workspace<2048> workspace;
@@ -36,11 +37,7 @@ void stockProfile(br_ssl_client_context* context, br_x509_minimal_context* chain
 bool startClient(BearSSLClient::Profile chosen) {
   FieldReader in = readInputs();
   originPort = static_cast<uint16_t>(in.number());
-  const Bytes parts[] = {in.bytes(), in.bytes(), in.bytes()};
-  root = {
-      {const_cast<uint8_t*>(parts[0].data), parts[0].size}, BR_X509_TA_CA, {BR_KEYTYPE_RSA, {}}};
-  root.pkey.key.rsa = {const_cast<uint8_t*>(parts[1].data), parts[1].size,
-                       const_cast<uint8_t*>(parts[2].data), parts[2].size};
+  root = readRoot(in);
   ArduinoBearSSL.onGetTime([]() -> unsigned long { return now; });
   client.make(toOrigin.make(), &root, 1).setProfile(chosen);
   return true;

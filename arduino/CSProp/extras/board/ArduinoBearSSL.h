@@ -2,8 +2,11 @@
 // to BearSSL in the same order around the profile, guessable entropy included.
 #pragma once
 
+#include <BearSSLTrustAnchors.h>
 #include <Client.h>
-#include <bearssl.h>
+
+RESERVE_RAM(bearSslRam, 2400);
+RESERVE_HEAP(bearSslHeap, 564);
 
 struct ArduinoBearSSLClass {
   void onGetTime(unsigned long (*source)()) { getTime = source; }
@@ -18,8 +21,8 @@ class BearSSLClient {
   using Profile = void (*)(br_ssl_client_context*, br_x509_minimal_context*,
                            const br_x509_trust_anchor*, size_t);
 
-  explicit BearSSLClient(Client& client, const br_x509_trust_anchor* anchors = nullptr,
-                         int anchorCount = 0)
+  explicit BearSSLClient(Client& client) : BearSSLClient(client, TAs, TAs_NUM) {}
+  BearSSLClient(Client& client, const br_x509_trust_anchor* anchors, int anchorCount)
       : client_(client), anchors_(anchors), anchorCount_(static_cast<size_t>(anchorCount)) {}
 
   void setProfile(Profile profile) { profile_ = profile; }
@@ -36,8 +39,14 @@ class BearSSLClient {
   void print(const char* text);
   int read();
   int errorCode() const { return br_ssl_engine_last_error(&context_.eng); }
-  uint32_t curve() const { return context_.eng.ecdhe_curve; }  // For tests alone.
   void stop() { client_.stop(); }
+
+  // These two are for tests. The second is what an origin's HelloRequests would make BearSSL do.
+  uint32_t curve() const { return context_.eng.ecdhe_curve; }
+  template <typename Bytes>
+  void hashAsHandshake(Bytes bytes) {
+    br_multihash_update(&context_.eng.mhash, bytes.data, bytes.size);
+  }
 
  private:
   Client& client_;

@@ -3,6 +3,8 @@
 
 #include <Arduino.h>
 
+RESERVE_RAM(chipRam, 1340);
+
 class ECCX08Class {
  public:
   int begin();

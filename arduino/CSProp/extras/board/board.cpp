@@ -1,20 +1,30 @@
-// A board for scripts/m0/sketch.py. Serial goes to memory, and the clock only counts its readings.
+// A board for scripts/m0/sketch.py. Serial goes to memory outside the board's RAM. The clock moves
+// only as it is read, and by delay().
 #include <Arduino.h>
 #include <ArduinoECCX08.h>
+#include <WiFiNINA.h>
 
 using Constructor = void (*)();
 
 extern "C" {
-char serialOutput[2048];
+PROGMEM char serialOutput[4096];
+PROGMEM size_t serialSize;
 extern const Constructor firstConstructor[];
 extern const Constructor endOfConstructors[];
+extern uint8_t heapStart[];
+size_t heapSize;
 
-int runSetup() {
+// The heap never shrinks, so its size is also its peak.
+void* _sbrk(size_t more) {  // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+  heapSize += more;
+  return heapStart + heapSize - more;
+}
+
+void runSetup() {
   for (const Constructor* next = firstConstructor; next != endOfConstructors; next++) {
     (*next)();
   }
   setup();
-  return static_cast<int>(Serial.written());
 }
 
 void runLoop() { loop(); }
@@ -22,32 +32,26 @@ void runLoop() { loop(); }
 
 SerialPort Serial;
 ECCX08Class ECCX08;
+WiFiClass WiFi;
 
-unsigned long micros() {
-  static unsigned long readings = 0;
-  return readings++;
-}
+namespace {
 
-unsigned long millis() { return micros(); }
-void delay(unsigned long /*milliseconds*/) {}
+unsigned long elapsed = 0;
+
+}  // namespace
+
+unsigned long millis() { return elapsed++; }
+unsigned long micros() { return millis(); }
+void delay(unsigned long milliseconds) { elapsed += milliseconds; }
 void yield() {}
 void pinMode(int /*pin*/, int /*mode*/) {}
 void digitalWrite(int /*pin*/, int /*level*/) {}
 
-void SerialPort::print(const char* text) {
-  while (*text != '\0' && written_ < sizeof serialOutput) {
-    serialOutput[written_++] = *text++;
+size_t SerialPort::write(const uint8_t* bytes, size_t size) {
+  for (size_t i = 0; i < size && serialSize < sizeof serialOutput; i++) {
+    serialOutput[serialSize++] = static_cast<char>(bytes[i]);
   }
-}
-
-void SerialPort::print(unsigned long number) {
-  char digits[24] = {};
-  char* first = digits + sizeof digits - 1;
-  do {
-    *--first = static_cast<char>('0' + number % 10);
-    number /= 10;
-  } while (number > 0);
-  print(first);
+  return size;
 }
 
 int ECCX08Class::begin() { return hasBegun_ = 1; }

@@ -1,9 +1,9 @@
 /* The board has 256 KB of flash and 32 KB of RAM. Room is kept for what is not linked here: 8 KB of
-   bootloader, and an estimated 32 KB of flash and 4 KB of RAM for the SAMD core and WiFiNINA. The
-   stack gets 4 KB. */
+   bootloader, and 56 KB for the real core and libraries. The stand-ins reserve their own RAM, and
+   scripts/m0/sketch.py measures the heap and the stack. */
 MEMORY
 {
-  FLASH (rx) : ORIGIN = 0x2000, LENGTH = 256K - 8K - 32K
-  RAM (rw) : ORIGIN = 0x20000000, LENGTH = 32K - 4K - 4K
+  FLASH (rx) : ORIGIN = 0x2000, LENGTH = 256K - 8K - 56K
+  RAM (rw) : ORIGIN = 0x20000000, LENGTH = 32K
 }
 INCLUDE sections.ld

@@ -1,5 +1,4 @@
 #include <ArduinoBearSSL.h>
-#include <WiFiNINA.h>
 
 namespace {
 
@@ -17,7 +16,6 @@ int send(void* client, const unsigned char* bytes, size_t size) {
 
 }  // namespace
 
-WiFiClass WiFi;
 ArduinoBearSSLClass ArduinoBearSSL;
 
 int BearSSLClient::connect(const char* host, uint16_t port) {

@@ -5,5 +5,6 @@ SECTIONS
   .text : { *(.text*) *(.rodata*) *(.ARM.exidx*) } > FLASH
   .constructors : ALIGN(4) { firstConstructor = .; KEEP(*(.init_array*)) endOfConstructors = .; } > FLASH
   .data : { *(.data*) } > RAM AT > FLASH
-  .bss : { *(.bss*) *(COMMON) } > RAM
+  .bss : { KEEP(*(.bss.reserved)) *(.bss*) *(COMMON) } > RAM
+  heapStart = ALIGN(8);
 }

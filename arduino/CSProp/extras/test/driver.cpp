@@ -26,6 +26,7 @@ constexpr size_t kMaxWords = 128;
 csprop::Random generator;
 csprop::SecretPrime prime;
 Bytes entropy;
+volatile uint32_t progressCount;
 
 csprop::Workspace<1024> smallSpace;
 csprop::Workspace<2048> usualSpace;
@@ -204,18 +205,12 @@ const Operation kOperations[] = {{"seed", seed},        {"draw", draw},       {"
                                  {"words", words},      {"field", field},     {"encrypt", encrypt},
                                  {"dot", dot}};
 
-template <size_t Count>
-void runAny(const Operation (&operations)[Count], Bytes name, FieldReader& in, FieldWriter& out) {
-  for (const Operation& operation : operations) {
-    if (name == operation.name) {
-      operation.run(in, out);
-    }
-  }
-}
-
 }  // namespace
 
+extern "C" void countProgress() { progressCount++; }
+
 int serve() {
+  csprop::onProgress(countProgress);
   FieldReader in({request, requestSize});
   FieldWriter out(response);
   const Bytes name = in.bytes();

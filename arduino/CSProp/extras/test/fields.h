@@ -43,6 +43,13 @@ class FieldWriter {
 
   void add(const char* text) { memcpy(add(strlen(text)).data, text, strlen(text)); }
 
+  template <size_t Count>
+  void addNumbers(const uint32_t (&numbers)[Count]) {
+    for (const uint32_t number : numbers) {
+      csprop::detail::store32(add(4).data, number);
+    }
+  }
+
   size_t size() const { return static_cast<size_t>(next_ - start_); }
 
  private:

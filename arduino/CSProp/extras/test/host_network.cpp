@@ -1,11 +1,14 @@
 // The host's sockets and clock, behind the stand-ins for Arduino's libraries.
-#include <WiFiNINA.h>
+#include <HostClient.h>
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
+
+// How far a test has moved the clock on.
+unsigned long skippedMillis = 0;
 
 namespace {
 
@@ -58,7 +61,7 @@ int hostCall(HostCall call, int handle, const void* bytes, size_t size) {
 unsigned long millis() {
   timespec now = {};
   clock_gettime(CLOCK_MONOTONIC, &now);
-  return static_cast<unsigned long>(now.tv_sec * 1000 + now.tv_nsec / 1000000);
+  return skippedMillis + static_cast<unsigned long>(now.tv_sec * 1000 + now.tv_nsec / 1000000);
 }
 
 void yield() {}

@@ -2,7 +2,7 @@
 #include <ArduinoBearSSL.h>
 #include <CSPropBearSSL.h>
 #include <CSPropClient.h>
-#include <WiFiNINA.h>
+#include <HostClient.h>
 #include <openssl/evp.h>
 
 #include <memory>
@@ -10,7 +10,8 @@
 #include <vector>
 
 #include "driver.h"
-#include "fields.h"
+#include "operations.h"
+#include "root_fields.h"
 
 uint8_t request[1 << 16];
 uint32_t requestSize;
@@ -95,7 +96,7 @@ struct Device {
 
   ~Device() { client.stop(); }
 
-  WiFiClient client;
+  HostClient client;
   uint16_t port;
   csprop::ClientLink link;
   csprop::Random generator;
@@ -110,26 +111,18 @@ struct Device {
   std::unique_ptr<csprop::DnsValidator> validator;
 };
 
-void addNumbers(FieldWriter& out, std::initializer_list<uint32_t> numbers) {
-  for (const uint32_t number : numbers) {
-    csprop::detail::store32(out.add(4).data, number);
-  }
-}
-
 // Takes a name, a type and the time.
 void lookUp(Device& device, FieldReader& in, FieldWriter& out) {
   const std::string name = textOf(in.bytes());
   const auto type = static_cast<uint16_t>(in.number());
   const csprop::DnsResult result = device.validator->lookup(name.c_str(), type, in.number());
   out.add(result.message());
-  addNumbers(out, {static_cast<uint32_t>(result.verdict()), result.isNameError() ? 1U : 0U,
-                   result.ttl(), result.byProof(), result.inFull(), result.roundTrips()});
+  out.addNumbers({static_cast<uint32_t>(result.verdict()), result.isNameError() ? 1U : 0U,
+                  result.ttl(), result.byProof(), result.inFull(), result.roundTrips()});
   for (size_t i = 0; i < result.answerCount(); i++) {
     memcpy(out.add(result.answer(i).size).data, result.answer(i).data, result.answer(i).size);
   }
 }
-
-uint8_t* writable(Bytes field) { return const_cast<uint8_t*>(field.data); }
 
 // Takes a port, a host, the time, the root's name and key, and perhaps a client's certificate and
 // key.
@@ -137,10 +130,7 @@ void shakeHands(Device& device, FieldReader& in, FieldWriter& out) {
   const auto port = static_cast<uint16_t>(in.number());
   const std::string host = textOf(in.bytes());
   now = in.number();
-  const Bytes root[] = {in.bytes(), in.bytes(), in.bytes()};
-  br_x509_trust_anchor anchor = {
-      {writable(root[0]), root[0].size}, BR_X509_TA_CA, {BR_KEYTYPE_RSA, {}}};
-  anchor.pkey.key.rsa = {writable(root[1]), root[1].size, writable(root[2]), root[2].size};
+  const br_x509_trust_anchor anchor = readRoot(in);
   const Bytes own[] = {in.bytes(), in.bytes()};
   const br_x509_certificate certificate = {writable(own[0]), own[0].size};
   const br_ec_private_key key = {BR_EC_secp256r1, writable(own[1]), own[1].size};
@@ -152,13 +142,25 @@ void shakeHands(Device& device, FieldReader& in, FieldWriter& out) {
   if (has(device.options, "require-proofs")) {
     profile.requireProofs();
   }
-  WiFiClient plain;
+  if (has(device.options, "p521")) {
+    profile.allowP521();
+  }
+  profile.select();
+  std::unique_ptr<csprop::TlsProfile> brief;
+  if (has(device.options, "brief-profile")) {
+    brief.reset(new csprop::TlsProfile(device.link, device.prime, device.generator));
+  }
+  HostClient plain;
   BearSSLClient client(plain, &anchor, 1);
   ArduinoBearSSL.onGetTime([]() -> unsigned long { return now; });
   client.setProfile(csprop::TlsProfile::apply);
   client.setDecodedKey(&certificate, key.xlen == 0 ? nullptr : &key);
   std::string reply;
   if (client.connect(host.empty() ? nullptr : host.c_str(), port) == 1) {
+    if (brief) {
+      brief.reset();
+      client.hashAsHandshake(Bytes(request).first(256));
+    }
     client.print("GET / HTTP/1.0\r\n\r\n");
     for (int next = 0; reply.size() < 12 && (next = client.read()) >= 0;) {
       reply += static_cast<char>(next);
@@ -167,9 +169,9 @@ void shakeHands(Device& device, FieldReader& in, FieldWriter& out) {
   client.stop();
   out.add(reply.c_str());
   const csprop::TlsProfile::Report report = profile.report();
-  addNumbers(out,
-             {static_cast<uint32_t>(client.errorCode()), report.byWitness, report.inFull,
-              report.isPremasterPropagated ? 1U : 0U, profile.gatewayRoundTrips(), client.curve()});
+  out.addNumbers({static_cast<uint32_t>(client.errorCode()), report.byWitness, report.inFull,
+                  report.isPremasterPropagated ? 1U : 0U, profile.gatewayRoundTrips(),
+                  client.curve()});
 }
 
 }  // namespace
@@ -181,13 +183,15 @@ int serve() {
   const Bytes operation = in.bytes();
   if (operation == "start") {
     device.reset(new Device(in));
-    addNumbers(out, {device->hasPrime ? 1U : 0U, csprop::buildTime()});
+    out.addNumbers({device->hasPrime ? 1U : 0U, csprop::buildTime()});
   } else if (operation == "forget") {
     device->validator->setAnchors(&device->anchor, 1);
   } else if (operation == "lookup") {
     lookUp(*device, in, out);
-  } else {
+  } else if (operation == "tls") {
     shakeHands(*device, in, out);
+  } else {
+    runAny(kClientOperations, operation, in, out);
   }
   return static_cast<int>(out.size());
 }

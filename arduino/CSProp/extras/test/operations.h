@@ -9,6 +9,17 @@ struct Operation {
 };
 
 extern const Operation kCurveOperations[5];
+extern const Operation kClientOperations[4];
+
+template <size_t Count>
+void runAny(const Operation (&operations)[Count], csprop::Bytes name, FieldReader& in,
+            FieldWriter& out) {
+  for (const Operation& operation : operations) {
+    if (name == operation.name) {
+      operation.run(in, out);
+    }
+  }
+}
 
 template <typename Sink>
 void feed(Sink& sink, csprop::Bytes whole, size_t piece) {

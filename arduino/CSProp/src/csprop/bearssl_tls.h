@@ -20,7 +20,9 @@ namespace csprop {
 // BearSSL's hooks carry no context, so one profile exists and one handshake runs at a time. If the
 // gateway is down, slow or sends a bad proof, this library does the work itself.
 //
-// RAM: 180 bytes, and stack on top of BearSSL's: 2,500 bytes, or 4,100 for RSA-4096 with no proof.
+// RAM: 170 bytes, and 3,700 of stack with BearSSL's own. It also works in the idle part of
+// BearSSL's input buffer, and takes more stack if that is under 3,600 bytes. ArduinoBearSSL's is
+// large enough.
 class TlsProfile : detail::Uncopyable {
  public:
   // How the last handshake was checked. ECDSA on P-521 is BearSSL's alone, and is not counted.
@@ -34,10 +36,11 @@ class TlsProfile : detail::Uncopyable {
   // seeded and the prime is drawn before apply(), a connection fails before it sends.
   TlsProfile(Link& gateway, const SecretPrime& prime, Random& random)
       : gateway_(gateway, prime), prime_(prime), random_(random) {
-    current() = this;
+    select();
   }
 
-  // No handshake may be under way. Later connections through apply() fail.
+  // No handshake may be under way. Open connections go on, and later connections through apply()
+  // fail.
   ~TlsProfile() { current() = current() == this ? nullptr : current(); }
 
   // Offers only RSA key exchange, which is by far the cheapest and has no forward secrecy. The
@@ -50,6 +53,13 @@ class TlsProfile : detail::Uncopyable {
 
   // Fails a handshake whose RSA signature has no good proof.
   void requireProofs() { requiresProofs_ = true; }
+
+  // Also takes keys and key exchanges on P-521, by BearSSL's code. Any origin can then make a
+  // handshake take 1.5 KB more stack, which an MKR WiFi 1010 may not have.
+  void allowP521() { allowsP521_ = true; }
+
+  // Makes this the profile that apply() uses, as its constructor did.
+  void select() { current() = this; }
 
   // Sets the earliest time that the clock may show; the default is buildTime().
   void setFloor(uint32_t secondsSince1970) { floor_ = secondsSince1970; }
@@ -76,6 +86,19 @@ class TlsProfile : detail::Uncopyable {
   }
 
  private:
+  // BearSSL keeps pointers to these for as long as a connection is open, so they outlive a profile.
+  struct Methods {
+    br_x509_class chain;
+    br_hash_class sha256;
+    br_sslrec_out_class hello;
+    br_ec_impl curves;
+  };
+
+  static Methods& methods() {
+    static Methods all;
+    return all;
+  }
+
   static TlsProfile*& current() {
     static TlsProfile* profile = nullptr;
     return profile;
@@ -102,25 +125,27 @@ class TlsProfile : detail::Uncopyable {
       br_x509_minimal_set_hash(chain, hash, nullptr);
     }
     br_ssl_engine_set_hash(engine, br_sha512_ID, nullptr);  // Certificates may still use it.
-    sha256Class_ = br_sha256_vtable;
-    sha256Class_.init = startSha256;
-    sha256Class_.update = detail::updateBearSslSha256;
-    sha256Class_.out = detail::finishBearSslSha256;
-    helloClass_ = br_sslrec_out_clear_vtable;
-    helloClass_.encrypt = sealHello;
-    br_ssl_engine_set_ec(engine, curves_.methods());
-    br_ssl_engine_set_hash(engine, br_sha256_ID, &sha256Class_);
-    br_x509_minimal_set_hash(chain, br_sha256_ID, &sha256Class_);
+    methods().sha256 = br_sha256_vtable;
+    methods().sha256.init = startSha256;
+    methods().sha256.update = detail::updateBearSslSha256;
+    methods().sha256.out = detail::finishBearSslSha256;
+    methods().hello = br_sslrec_out_clear_vtable;
+    methods().hello.encrypt = sealHello;
+    methods().curves = detail::BearSslCurves::methods(allowsP521_);
+    br_ssl_engine_set_ec(engine, &methods().curves);
+    br_ssl_engine_set_hash(engine, br_sha256_ID, &methods().sha256);
+    br_x509_minimal_set_hash(chain, br_sha256_ID, &methods().sha256);
     br_ssl_engine_set_rsavrfy(engine, verifyRsa);
     br_x509_minimal_set_rsa(chain, verifyRsa);
     br_ssl_client_set_rsapub(client, encrypt);
-    chainClass_ = br_x509_minimal_vtable;
-    chainClass_.start_chain = startChain;
-    chainClass_.end_chain = endChain;
-    chain->vtable = &chainClass_;
+    methods().chain = br_x509_minimal_vtable;
+    methods().chain.start_chain = startChain;
+    methods().chain.end_chain = endChain;
+    chain->vtable = &methods().chain;
 
     client_ = client;
     chain_ = chain;
+    awaitsHello_ = true;
     report_ = Report();
     gateway_.beginHandshake();
   }
@@ -131,20 +156,17 @@ class TlsProfile : detail::Uncopyable {
   static void startSha256(const br_hash_class** context) {
     br_sha256_vtable.init(context);
     TlsProfile* self = current();
-    if (self == nullptr) {
-      return;
-    }
-    *context = &self->sha256Class_;  // HMAC goes on with the methods that it finds here.
-    if (self->helloClass_.encrypt != nullptr &&
+    *context = &methods().sha256;  // HMAC goes on with the methods that it finds here.
+    if (self != nullptr && self->awaitsHello_ &&
         self->client_->eng.out.vtable == &br_sslrec_out_clear_vtable) {
-      self->client_->eng.out.vtable = &self->helloClass_;
+      self->client_->eng.out.vtable = &methods().hello;
     }
   }
 
   static unsigned char* sealHello(const br_sslrec_out_class** context, int type, unsigned version,
                                   void* message, size_t* size) {
     TlsProfile& self = *current();
-    self.helloClass_.encrypt = nullptr;
+    self.awaitsHello_ = false;
     *context = &br_sslrec_out_clear_vtable;
     if (detail::preferX25519({static_cast<uint8_t*>(message), *size})) {
       br_multihash_init(&self.client_->eng.mhash);
@@ -181,6 +203,14 @@ class TlsProfile : detail::Uncopyable {
                                          : br_x509_minimal_vtable.end_chain(context);
   }
 
+  // What lies past the bytes that have arrived, in an input buffer that serves nothing else.
+  Buffer idleMemory() const {
+    const br_ssl_engine_context& engine = client_->eng;
+    return engine.ibuf == engine.obuf
+               ? Buffer()
+               : Buffer(engine.ibuf + engine.ixb, engine.ibuf_len - engine.ixb);
+  }
+
   static Key keyOf(const br_rsa_public_key* key) {
     return {{key->n, key->nlen}, {key->e, key->elen}};
   }
@@ -214,14 +244,17 @@ class TlsProfile : detail::Uncopyable {
       return 0;
     }
     self.report_.inFull++;
-    return detail::recoverDigestInFull(digest, keyOf(key), *hash, {signature, size}) ? 1 : 0;
+    return detail::recoverDigestInFull(digest, keyOf(key), *hash, {signature, size},
+                                       self.idleMemory())
+               ? 1
+               : 0;
   }
 
   static uint32_t verifyCurve(const br_ec_impl* curves, const void* hash, size_t hashSize,
                               const br_ec_public_key* publicKey, const void* der, size_t size) {
     TlsProfile& self = *current();
     if (publicKey->curve != BR_EC_secp256r1 && publicKey->curve != BR_EC_secp384r1) {
-      return self.verifyOtherCurve_ == nullptr
+      return self.verifyOtherCurve_ == nullptr || !self.allowsP521_
                  ? 0
                  : self.verifyOtherCurve_(curves, hash, hashSize, publicKey, der, size);
     }
@@ -231,7 +264,7 @@ class TlsProfile : detail::Uncopyable {
     const Bytes digest(static_cast<const uint8_t*>(hash), hashSize);
     const auto signature = EcdsaSignature::fromDer({static_cast<const uint8_t*>(der), size});
     if (self.gateway_.proves(key, digest, signature,
-                             self.chain_->days * 86400 + self.chain_->seconds)) {
+                             self.chain_->days * 86400 + self.chain_->seconds, self.idleMemory())) {
       self.report_.byWitness++;
       return 1;
     }
@@ -247,7 +280,7 @@ class TlsProfile : detail::Uncopyable {
     }
     // A gateway that chose the premaster could reuse the device's CertificateVerify, and act as it.
     if (self.client_->client_auth_vtable != nullptr || !self.scratch_.fits(origin)) {
-      detail::encryptPremasterInFull(block, origin);
+      detail::encryptPremasterInFull(block, origin, self.idleMemory());
     } else {
       self.report_.isPremasterPropagated =
           self.gateway_.encryptPremaster(block, origin, self.scratch_);
@@ -259,10 +292,6 @@ class TlsProfile : detail::Uncopyable {
   const SecretPrime& prime_;
   Random& random_;
   detail::Scratch scratch_ = detail::Scratch::within(Buffer());
-  br_x509_class chainClass_ = {};
-  br_hash_class sha256Class_ = {};
-  br_sslrec_out_class helloClass_ = {};  // It has no `encrypt` once the ClientHello is written.
-  detail::BearSslCurves curves_;
   br_ecdsa_vrfy verifyOtherCurve_ = nullptr;
   br_ssl_client_context* client_ = nullptr;
   br_x509_minimal_context* chain_ = nullptr;
@@ -270,6 +299,8 @@ class TlsProfile : detail::Uncopyable {
   Report report_ = {};
   bool usesRsaKeyExchange_ = false;
   bool requiresProofs_ = false;
+  bool allowsP521_ = false;
+  bool awaitsHello_ = false;
 };
 
 }  // namespace csprop

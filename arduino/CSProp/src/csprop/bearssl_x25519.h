@@ -8,12 +8,15 @@ namespace detail {
 // BearSSL's own curves, with this library's X25519 in the place of its.
 class BearSslCurves {
  public:
-  BearSslCurves() : methods_(*br_ec_get_default()) {
-    methods_.mul = multiply;
-    methods_.mulgen = multiplyGenerator;
+  static br_ec_impl methods(bool allowsP521) {
+    br_ec_impl all = *br_ec_get_default();
+    if (!allowsP521) {
+      all.supported_curves &= ~(static_cast<uint32_t>(1) << BR_EC_secp521r1);
+    }
+    all.mul = multiply;
+    all.mulgen = multiplyGenerator;
+    return all;
   }
-
-  const br_ec_impl* methods() const { return &methods_; }
 
  private:
   // BearSSL sets two bits of a secret that it takes as big-endian. X25519 fixes those two anyway.
@@ -49,8 +52,6 @@ class BearSslCurves {
     return x25519PublicKey({point, kX25519Size}, Secret(number, size).bytes()).ok() ? kX25519Size
                                                                                     : 0;
   }
-
-  br_ec_impl methods_;
 };
 
 }  // namespace detail

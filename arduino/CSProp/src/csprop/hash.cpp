@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "progress.h"
+
 namespace csprop {
 
 Hasher::Hasher(const Hash& hash) : hash_(detail::partsOf(hash)) {
@@ -25,6 +27,7 @@ void absorb(const HashParts& hash, uint32_t* state, uint8_t* block, size_t used,
   for (; piece.size > 0; used = 0) {
     const size_t take = smaller(hash.blockSize - used, piece.size);
     if (take == hash.blockSize) {
+      reportProgress();
       hash.compress(state, piece.data);
     } else {
       memcpy(block + used, piece.data, take);
@@ -38,6 +41,7 @@ void absorb(const HashParts& hash, uint32_t* state, uint8_t* block, size_t used,
 
 void finishHash(const HashParts& hash, uint32_t* state, uint8_t* block, uint32_t count,
                 uint8_t* digest) {
+  reportProgress();
   const size_t blockSize = hash.blockSize;
   const size_t used = count & (blockSize - 1);
   memset(block + used, 0, blockSize - used);
@@ -50,8 +54,8 @@ void finishHash(const HashParts& hash, uint32_t* state, uint8_t* block, uint32_t
   block[blockSize - 5] = static_cast<uint8_t>(count >> 29);
   store32(block + blockSize - 4, count << 3);
   hash.compress(state, block);
-  for (size_t i = 0; i < hash.size; i += 4) {
-    store32(digest + i, state[i / 4]);
+  for (size_t i = 0; i < hash.size; i++) {
+    digest[i] = static_cast<uint8_t>(state[i / 4] >> (24 - i % 4 * 8));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "kernels.h"
+#include "progress.h"
 #include "proof.h"
 #include "words.h"
 
@@ -39,6 +40,7 @@ void Power::raise(Bytes exponent) {
 bool Power::replay(uint64_t exponent, const uint8_t* quotients) {
   uint32_t* const multiple = scratch_ + 2 * n_;
   for (Chain chain(exponent); !chain.isDone(); chain.advance()) {
+    reportProgress();
     multiply(product_, value_, chain.multiplies() ? base_ : value_, n_, scratch_);
     readWords(value_, n_, {quotients, key_.length()});
     quotients += key_.length();
@@ -63,6 +65,7 @@ uint8_t* Power::bytes() {
 }
 
 void Power::step(const uint32_t* factor) {
+  reportProgress();
   multiply(product_, value_, factor, n_, scratch_);
   reduce(product_, modulus_, n_, key_.bits(), scratch_);
   copyWords(value_, product_, n_);

@@ -8,8 +8,11 @@ namespace detail {
 // Raises a base to a power modulo N, inside a workspace that fits the key.
 class Power {
  public:
-  // The bytes at the start of a workspace that are enough for all but replay().
-  static size_t sizeToRaise(const Key& key) { return 7 * wordsFor(key.bits()) * sizeof(uint32_t); }
+  // The start of a workspace that is enough for all but replay(), in numbers and in bytes.
+  static constexpr size_t kNumbersToRaise = 7;
+  static size_t sizeToRaise(const Key& key) {
+    return kNumbersToRaise * wordsFor(key.bits()) * sizeof(uint32_t);
+  }
 
   // The base has L bytes and is below N. The value starts as the base.
   Power(const Key& key, const uint8_t* base, Scratch scratch);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "progress.h"
+
 namespace csprop {
 namespace detail {
 
@@ -42,6 +44,7 @@ bool Replay::update(Bytes piece) {
 }
 
 void Replay::finishNumber() {
+  reportProgress();
   if (part_ == Part::kBase) {
     reducer_.finish(secret_.base);
     secret_.x = secret_.base;

@@ -2,33 +2,38 @@
 
 #include <string.h>
 
+#include "borrow.h"
 #include "encoding.h"
 #include "encrypt.h"
-#include "power.h"
 
 namespace csprop {
 namespace detail {
 
-bool recoverDigestInFull(uint8_t* digest, const Key& key, const Hash& hash, Bytes signature) {
+bool recoverDigestInFull(uint8_t* digest, const Key& key, const Hash& hash, Bytes signature,
+                         Buffer idle) {
   const Encoding encoding = Encoding::pkcs1(hash);
   if (!encoding.check(key).ok() || signature.size != key.length() ||
       !isBelowModulus(key, signature.data)) {
     return false;
   }
+  bool holds = false;
   const size_t size = Power::sizeToRaise(key);
-  Power power(key, signature.data,
-              Scratch::within({static_cast<uint8_t*>(__builtin_alloca(size)), size}));
-  power.raise(key.exponent());
-  uint8_t* encoded = power.bytes();
-  memcpy(digest, encoded + key.length() - hash.size, hash.size);
-  return encoding.encodes(key, encoded, digest);
+  borrow(size, idle, [&](Room room) {
+    Power power(key, signature.data, Scratch::within({room.data, size}));
+    power.raise(key.exponent());
+    uint8_t* encoded = power.bytes();
+    memcpy(digest, encoded + key.length() - hash.size, hash.size);
+    holds = encoding.encodes(key, encoded, digest);
+  });
+  return holds;
 }
 
-void encryptPremasterInFull(uint8_t* block, const Key& key) {
-  const size_t size = Power::sizeToRaise(key);
+void encryptPremasterInFull(uint8_t* block, const Key& key, Buffer idle) {
   repadPremaster(block, key, key.exponent());
-  raiseSecret(block, key, key.exponent(),
-              Scratch::within({static_cast<uint8_t*>(__builtin_alloca(size)), size}));
+  const size_t size = Power::sizeToRaise(key);
+  borrow(size, idle, [&](Room room) {
+    raiseSecret(block, key, key.exponent(), Scratch::within({room.data, size}));
+  });
 }
 
 }  // namespace detail

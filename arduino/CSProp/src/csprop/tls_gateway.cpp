@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "borrow.h"
 #include "encrypt.h"
 #include "feed.h"
 #include "power.h"
@@ -43,17 +44,19 @@ bool TlsGateway::recoverDigest(Buffer digest, const Key& key, const Hash& hash, 
 }
 
 bool TlsGateway::proves(const EcdsaKey& key, Bytes digest, const EcdsaSignature& signature,
-                        uint32_t now) {
+                        uint32_t now, Buffer idle) {
   if (hasFailed_ || hasRefusedEcdsa_ ||
       (lacksEcdsa_ && now - lackedEcdsaAt_ < kSecondsWithoutEcdsa)) {
     return false;
   }
-  EcdsaCheck check(key, digest, signature);
-  size_t size = 0;
-  if (check.remaining() == 0 || !askForSlopes(key, digest, signature, now, size) || size == 0) {
-    return false;
-  }
-  return (feed<kEcdsaPiece>(check, link_, size) && check.finish().ok()) || fail();
+  bool holds = false;
+  borrow(sizeof(EcdsaCheck), idle, [&](Room room) {
+    EcdsaCheck& check = *new (room) EcdsaCheck(key, digest, signature);
+    size_t size = 0;
+    holds = check.remaining() > 0 && askForSlopes(key, digest, signature, now, size) && size > 0 &&
+            ((feed<kEcdsaPiece>(check, link_, size) && check.finish().ok()) || fail());
+  });
+  return holds;
 }
 
 bool TlsGateway::encryptPremaster(uint8_t* block, const Key& key, Scratch scratch) {

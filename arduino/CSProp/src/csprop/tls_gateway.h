@@ -11,7 +11,7 @@ namespace detail {
 // The device's end of the side channel of `csprop-tls.jar gateway`, under the witness check. It
 // knows nothing of any TLS library; CSPropBearSSL.h joins it to one.
 //
-// RAM: 16 bytes, and 2,400 of stack.
+// RAM: 16 bytes, and 1,400 of stack with idle memory.
 class TlsGateway {
  public:
   TlsGateway(Link& link, const SecretPrime& prime) : link_(link), prime_(prime) {}
@@ -28,8 +28,10 @@ class TlsGateway {
   bool recoverDigest(Buffer digest, const Key& key, const Hash& hash, Bytes signature);
 
   // Has an ECDSA signature proven. If this returns false, verify in full. A gateway that knows only
-  // RSA is not asked again for an hour of `now`, which is in seconds.
-  bool proves(const EcdsaKey& key, Bytes digest, const EcdsaSignature& signature, uint32_t now);
+  // RSA is not asked again for an hour of `now`, which is in seconds. The check works in `idle`
+  // memory if that is large enough, and otherwise on the stack.
+  bool proves(const EcdsaKey& key, Bytes digest, const EcdsaSignature& signature, uint32_t now,
+              Buffer idle);
 
   // Encrypts a v1.5-padded premaster of L bytes in place, under a checked key that the workspace
   // fits. The result is right whatever the gateway does; returns whether it did the work.

@@ -1,6 +1,7 @@
 #include "ecdsa.h"
 
 #include "../kernels.h"
+#include "../progress.h"
 #include "jacobian.h"
 #include "naf.h"
 #include "scalar.h"
@@ -44,6 +45,7 @@ class Combination {
     }
     sum.z = Number();
     for (size_t position = 8 * curve_.size() + 1; position-- > 0;) {
+      detail::reportProgress();
       sum.twice(curve_);
       detail::Digit digit = {};
       if (fixedDigits_.take(position, digit)) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../kernels.h"
+#include "../progress.h"
 #include "../proof.h"
 #include "../words.h"
 #include "scalar.h"
@@ -77,6 +78,7 @@ Status EcdsaCheck::read(Bytes field) {
     detail::writeEcdsaHeader(expected, curve_);
     return memcmp(field.data, expected, sizeof expected) == 0 ? Status::kOk : Status::kBadFlags;
   }
+  detail::reportProgress();
   Number number;
   detail::readWords(number.words, curve_.words, field);
   if (part_ == Part::kMultiplier) {

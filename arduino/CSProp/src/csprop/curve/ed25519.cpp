@@ -1,5 +1,6 @@
 #include "ed25519.h"
 
+#include "../progress.h"
 #include "../words.h"
 #include "edwards.h"
 #include "naf.h"
@@ -64,6 +65,7 @@ void addUp(Edwards& sum, Term (&terms)[2]) {
   }
   sum = Edwards::neutral();
   for (size_t position = kOrderBits + 1; position-- > 0;) {
+    detail::reportProgress();
     // At position 0 it is R that is added next, if nothing else is.
     sum.twice(position == 0 || terms[0].digits.top() == position ||
               terms[1].digits.top() == position);

@@ -1,5 +1,6 @@
 #include "x25519.h"
 
+#include "../progress.h"
 #include "field25519.h"
 
 namespace csprop {
@@ -74,6 +75,7 @@ __attribute__((noinline)) bool multiplyPoint(uint8_t* out, const uint8_t* secret
   // The top bit is taken as 1, and the last three as 0.
   uint32_t last = 0;
   for (size_t i = 255; i-- > 0;) {
+    detail::reportProgress();
     uint32_t bit = i == 254 ? 1 : 0;
     if (i >= 3) {
       bit |= static_cast<uint32_t>(secret[i / 8]) >> (i % 8) & 1;

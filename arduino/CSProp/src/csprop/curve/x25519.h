@@ -1,7 +1,8 @@
 // X25519 key agreement, by RFC 7748. Secrets, public keys and results have kX25519Size bytes, and
-// `out` may be either input. No branch or address depends on the secret.
+// `out` may be either input. On a Cortex-M0+ every secret takes the same cycles. Elsewhere the
+// source has no branch or address that depends on it, but an AVR's long multiplication has one.
 //
-// RAM for each: 900 bytes of stack, which is wiped afterwards.
+// RAM for each: 1,000 bytes of stack, which is wiped afterwards.
 #pragma once
 
 #include "../bytes.h"

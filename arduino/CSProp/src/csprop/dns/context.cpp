@@ -1,5 +1,7 @@
 #include "context.h"
 
+#include "../progress.h"
+
 // Under AddressSanitizer the spare memory is fenced off, so that overruns within it are seen.
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -25,12 +27,15 @@ size_t misalignment(const uint8_t* pointer) {
 
 }  // namespace
 
+Context::~Context() { ASAN_UNPOISON_MEMORY_REGION(memory_.data, memory_.size); }
+
 bool Context::fail(DnsFault fault) {
   fault_ = hasFailed() ? fault_ : fault;
   return false;
 }
 
 bool Context::spend(Work work, size_t amount) {
+  reportProgress();
   const auto kind = static_cast<size_t>(work);
   if (amount > static_cast<size_t>(kLimits[kind] - spent_[kind])) {
     return fail(DnsFault::kTooMuchWork);

@@ -32,7 +32,12 @@ enum class Work : uint8_t { kRecord, kProof, kFullCheck, kFailedCheck, kHashBloc
 class Context {
  public:
   Context(const Settings& given, Buffer memory, uint32_t time)
-      : settings(given), now(time), front_(memory.data), back_(memory.data + memory.size) {}
+      : settings(given),
+        now(time),
+        memory_(memory),
+        front_(memory.data),
+        back_(memory.data + memory.size) {}
+  ~Context();  // NOLINT(performance-trivially-destructible): it has work under a sanitizer.
 
   // Always returns false, for the caller to return.
   bool fail(DnsFault fault);
@@ -59,6 +64,7 @@ class Context {
  private:
   size_t gap() const { return static_cast<size_t>(back_ - front_); }
 
+  const Buffer memory_;
   uint8_t* front_;
   uint8_t* back_;
   DnsFault fault_ = DnsFault::kNone;

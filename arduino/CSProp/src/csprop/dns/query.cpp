@@ -28,28 +28,27 @@ uint8_t* append(uint8_t* out, size_t first, size_t second) {
   return out + 4;
 }
 
-void writeProofOptions(uint8_t* out, const Settings& settings, Name trustPoint, bool isKnown) {
+void writeProofOptions(uint8_t* out, const Settings& settings, Name trustPoint) {
   out = append(out, kProofOption, 1 + Header::kSize);
   *out++ = kProofVersion;
   const uint8_t parts = settings.usesWitness() ? Header::kQuotients : 0;
   Header{parts, 3}.write(out);
   const bool isRequired = settings.proofs == Proofs::kRequired;
   // If the root's keys have changed, the anchors vouch for the new ones in this same reply.
-  const bool needsKeysProven = !isKnown || (isRequired && trustPoint == Name());
+  const bool needsKeysProven = trustPoint == Name();
   *append(out + Header::kSize, kFlagsOption, 1) = static_cast<uint8_t>(
       kWantsEcdsa | (isRequired ? kRequiresRsa : 0) | (needsKeysProven ? 0 : kKnowsKeys));
 }
 
 }  // namespace
 
-bool sendQuery(Context& context, Link& link, const Question& question, Name trustPoint,
-               bool isKnown) {
+bool sendQuery(Context& context, Link& link, const Question& question, Name trustPoint) {
   // One question and one OPT record. RD and CD are set.
   const uint8_t header[] = {0x01, 0x10, 0, 1, 0, 0, 0, 0, 0, 1};
   // A size of 1232, and DO.
   const uint8_t opt[] = {0, 0, kOpt, 0x04, 0xd0, 0, 0, 0x80, 0};
   uint8_t options[kProofOptionsSize];
-  writeProofOptions(options, context.settings, trustPoint, isKnown);
+  writeProofOptions(options, context.settings, trustPoint);
   const Bytes request(options, context.settings.proofs == Proofs::kUnwanted ? 0 : sizeof options);
 
   const size_t optionsSize = request.size + 4 + trustPoint.wire().size;

@@ -6,10 +6,8 @@ namespace csprop {
 namespace detail {
 namespace dns {
 
-// Sends a query for the chain below a trust point, with proofs. `isKnown` tells whether the trust
-// point's keys are remembered.
-bool sendQuery(Context& context, Link& link, const Question& question, Name trustPoint,
-               bool isKnown);
+// Sends a query for the chain below a trust point, with proofs. That is the root, or a known zone.
+bool sendQuery(Context& context, Link& link, const Question& question, Name trustPoint);
 
 }  // namespace dns
 }  // namespace detail

@@ -96,13 +96,11 @@ bool DnsValidator::ask(const dns::Question& question, dns::Name trustPoint, dns:
   dns::Input input(context, link_);
   dns::Reply reply(context, input);
   result.roundTrips_++;
-  const bool isKnown = cache_.find(trustPoint, now) != nullptr;
-  const bool isRead =
-      sendQuery(context, link_, question, trustPoint, isKnown) && reply.read(question);
+  const bool isRead = sendQuery(context, link_, question, trustPoint) && reply.read(question);
   dns::Walker walker(context, isRead ? reply.records() : dns::Records(), cache_);
   // The keys have changed, or an alias leads to some that did not come. No proof is checked yet.
   if (isRead && trustPoint != dns::Name() &&
-      !(walker.has(trustPoint) && walker.reachesAllSigners())) {
+      !(walker.has(trustPoint) && walker.reachesSignersAbove(trustPoint))) {
     link_.abort();
     return false;
   }

@@ -93,10 +93,12 @@ bool Walker::has(Name zone) const {
   return deepest != nullptr && deepest->isSigned() && deepest->name == zone;
 }
 
-bool Walker::reachesAllSigners() const {
+bool Walker::reachesSignersAbove(Name trustPoint) const {
   for (const Record& record : records_) {
-    if (record.type == kRrsig && deepestAbove(Rrsig{record.data}.signer()) == nullptr) {
-      return records_.find(Name(), kDnskey) != nullptr;
+    const Name signer = record.type == kRrsig ? Rrsig{record.data}.signer() : trustPoint;
+    if (signer != trustPoint && trustPoint.isUnder(signer) && !has(signer) &&
+        records_.find(signer, signer == Name() ? kDnskey : kDs) == nullptr) {
+      return false;
     }
   }
   return true;

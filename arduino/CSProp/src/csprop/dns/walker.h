@@ -20,9 +20,9 @@ class Walker {
   // Tells whether a signed zone is known, or has been proven.
   bool has(Name zone) const;
 
-  // Tells whether a walk can start for every signer in the reply: from a known zone at or above it,
-  // or from the root's keys.
-  bool reachesAllSigners() const;
+  // A chain comes with the links down from its trust point. Tells whether each zone above that, if
+  // it has signed anything here, is known or comes with its own link.
+  bool reachesSignersAbove(Name trustPoint) const;
 
   // Finds the deepest signed zone that can be proven at or above the target, or the unsigned one
   // that holds it. Returns false if the lookup has failed.

@@ -1,6 +1,7 @@
 package org.csprop.cli;
 
 import org.csprop.cli.aq.AqCommand;
+import org.csprop.cli.header.HeaderCommand;
 import org.csprop.cli.rsa.CompleteCommand;
 import org.csprop.cli.rsa.EncryptCommand;
 import org.csprop.cli.rsa.KeygenCommand;
@@ -22,6 +23,7 @@ import picocli.CommandLine.ScopeType;
       VerifyCommand.class,
       EncryptCommand.class,
       CompleteCommand.class,
+      HeaderCommand.class,
       AqCommand.class
     },
     footer = "%nExample:%n  java -jar csprop.jar keygen --out key.pem")

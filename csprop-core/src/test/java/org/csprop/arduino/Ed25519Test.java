@@ -23,6 +23,11 @@ class Ed25519Test {
   private static final BigInteger P = ONE.shiftLeft(255).subtract(BigInteger.valueOf(19));
   private static final BigInteger ORDER =
       ONE.shiftLeft(252).add(new BigInteger("27742317777372353535851937790883648493"));
+
+  /** The y of a point of that order. */
+  private static final BigInteger ORDER_EIGHT =
+      new BigInteger("05fc536d880238b13933c6d305acdfd5f098eff289f4c345b027b2c28f95e826", 16);
+
   private static final byte[] BASE = hex("58" + "66".repeat(31));
   private static final byte[] MESSAGE = {1, 2, 3};
   private static final String MALFORMED = "malformed signature";
@@ -87,7 +92,7 @@ class Ed25519Test {
   @Test
   void onlyOneEncodingOfEachPartHolds() throws IOException {
     try (Driver driver = Build.HOST.start()) {
-      for (BigInteger y : List.of(ONE, ZERO, P.subtract(ONE))) {
+      for (BigInteger y : List.of(ONE, ZERO, P.subtract(ONE), ORDER_EIGHT)) {
         byte[] signature = signedByOne(y, ZERO);
         assertThat(Ed25519.verify(signature, 0, BASE, 0, MESSAGE, 0, MESSAGE.length)).isTrue();
         assertThat(driver.status("ed25519", BASE, MESSAGE, signature)).isEqualTo(OK);
@@ -111,7 +116,7 @@ class Ed25519Test {
   void aKeyOfSmallOrderOrOffTheCurveIsRefused() throws IOException {
     byte[] signature = Arrays.concatenate(BASE, littleEndian(ONE));
     try (Driver driver = Build.HOST.start()) {
-      for (BigInteger y : List.of(ONE, ZERO, P.subtract(ONE), BigInteger.TWO)) {
+      for (BigInteger y : List.of(ONE, ZERO, P.subtract(ONE), ORDER_EIGHT, BigInteger.TWO)) {
         assertThat(driver.status("ed25519", littleEndian(y), MESSAGE, signature))
             .contains("key is invalid");
       }

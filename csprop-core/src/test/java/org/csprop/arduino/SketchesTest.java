@@ -57,39 +57,32 @@ class SketchesTest {
     assertCorrect(sketch, serial.get());
   }
 
-  /** The link fails unless the sketch fits the MKR WiFi 1010. */
   @ParameterizedTest
   @ValueSource(strings = {"Benchmark", "FirmwareManifest"})
   void theExamplesRunOnACortexM0(String sketch) {
-    Path elf = Native.build("thumb/" + sketch + ".elf");
+    Path elf = Native.sketch(sketch);
     Run run = Run.program(dir, Native.python(), Native.SCRIPTS.resolve("m0/sketch.py"), elf);
     assertCorrect(sketch, run.ok().out());
     assertThat(Run.program(dir, "arm-none-eabi-nm", elf).ok().out())
         .contains("csprop_dot")
-        .doesNotContain("malloc", "_Znw", "__cxa_throw")
         .as("a sketch that uses only RSA")
         .doesNotContainPattern("(?i)p256|p384|25519|ecdsa|curve|csprop_product");
   }
 
   @Test
   void aLockedChipTurnsTheWitnessOn() {
-    Path elf = Native.build("thumb/FirmwareManifest.elf");
+    Path elf = Native.sketch("FirmwareManifest");
     Run run =
         Run.program(dir, Native.python(), Native.SCRIPTS.resolve("m0/sketch.py"), elf, "--locked");
     assertThat(run.ok().out().lines())
         .containsExactly("checking by witness", "accepted: ok", REFUSED);
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"SecureLookup", "SecureClient"})
-  void theNetworkedExamplesFitTheBoardWithNoHeap(String sketch) {
-    Native.fetchBearSsl();
-    assertThat(
-            Run.program(dir, "arm-none-eabi-nm", Native.build("thumb/" + sketch + ".elf"))
-                .ok()
-                .out())
-        .contains("csprop_dot", "csprop_p256_multiply")
-        .doesNotContain("malloc", "_Znw", "__cxa_throw");
+  @Test
+  void theLibraryUsesNoHeapAndNoExceptions() {
+    assertThat(Run.program(dir, "arm-none-eabi-nm", Native.build("thumb/libcsprop.a")).ok().out())
+        .contains("memcpy")
+        .doesNotContain("alloc", "_Znwj\n", "_Znaj", "__cxa_throw");
   }
 
   @Test

@@ -43,8 +43,15 @@ class JarIT {
   void theJarHoldsNothingThatOnlyServicesNeed() throws IOException {
     try (JarFile jar = new JarFile("target/csprop.jar")) {
       assertThat(jar.stream().map(JarEntry::getName))
-          .noneMatch(name -> name.matches("(io/netty|io/prometheus|javax/jmdns|org/slf4j)/.*"));
+          .noneMatch(name -> name.matches("(io/netty|io/prometheus|javax/jmdns)/.*"));
     }
+  }
+
+  @Test
+  void anchorsBecomeAHeaderWithNothingOnStderr() throws IOException {
+    Files.writeString(dir.resolve("root.ds"), ". IN DS 1 8 2 " + "ab".repeat(32));
+    assertThat(csprop("header root.ds --out anchors.h").ok().err()).isEmpty();
+    assertThat(dir.resolve("anchors.h")).content().contains("0x00, 0x01, 0x08, 0x02, 0xab,");
   }
 
   private Run csprop(String line) {

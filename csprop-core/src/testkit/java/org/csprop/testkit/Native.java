@@ -45,10 +45,11 @@ public final class Native {
     assertThat(report).containsPattern("Done \\d+ runs");
   }
 
-  /** Unpacks BearSSL's source, which the Cortex-M0+ builds of the networked sketches need. */
-  public static void fetchBearSsl() {
+  /** Builds an example, or a sketch in arduino/build/sketches, for the emulator. */
+  public static Path sketch(String name) {
     Needs.program("dpkg-source");
     alone(LIBRARY, SCRIPTS.resolve("debian-sources"), "bearssl");
+    return build("thumb/" + name + ".elf");
   }
 
   /** Modules are tested side by side, and share arduino/build. */

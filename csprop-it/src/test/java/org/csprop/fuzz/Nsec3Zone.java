@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.csprop.dnssec.wire.Records;
+import org.csprop.ops.anchors.ZoneText;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.DNSKEYRecord;
 import org.xbill.DNS.DNSSEC;
@@ -81,7 +81,7 @@ final class Nsec3Zone {
     this.optsOut = optsOut;
     dnskey = new DNSKEYRecord(APEX, DClass.IN, TTL, 257, 3, 8, pair.getPublic());
     key = signed(dnskey);
-    for (Record record : Records.parse(CONTENT, APEX, TTL)) {
+    for (Record record : ZoneText.parse(CONTENT, APEX, TTL)) {
       for (Name name = record.getName(); name.subdomain(APEX); name = new Name(name, 1)) {
         types.putIfAbsent(name, new HashSet<>());
       }

@@ -3,16 +3,9 @@ package org.csprop.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.cert.CertificateFactory;
-import java.security.cert.X509Certificate;
-import java.security.interfaces.RSAPublicKey;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import org.csprop.rsa.Hash;
 import org.csprop.testkit.Driver;
@@ -45,9 +38,7 @@ class MixedVersionsIT {
     assertThat(run(current, VALIDATOR, lookup + oldGateway)).contains("\"secure\"", checks(2, 4));
     assertThat(run(released, VALIDATOR, lookup + newGateway)).contains("\"secure\"", checks(2, 4));
 
-    String[] ds = Files.readString(work.resolve("anchor.ds")).strip().split("\\s+");
-    int tag = Integer.parseInt(ds[ds.length - 4]);
-    byte[] anchor = HexFormat.of().parseHex("%04x0802%s".formatted(tag, ds[ds.length - 1]));
+    byte[] anchor = BoardInputs.anchor(work.resolve("anchor.ds"));
     assertThat(lookUpOnBoard(current, newGateway, anchor)).containsExactly(6, 0, 1, 0);
     assertThat(lookUpOnBoard(current, oldGateway, anchor)).containsExactly(2, 4, 0, 1);
     assertThat(lookUpOnBoard(released, newGateway, anchor)).containsExactly(2, 4, 0, 1);
@@ -88,7 +79,7 @@ class MixedVersionsIT {
       for (int i = 0; i < 2; i++) {
         List<byte[]> result = board.call("lookup", "www.example.com", 1, now());
         assertThat(Driver.text(result.get(0))).isEqualTo("secure");
-        counts.addAll(numbers(result.subList(4, 6)));
+        counts.addAll(BoardInputs.numbers(result.subList(4, 6)));
       }
     }
     return counts;
@@ -96,18 +87,11 @@ class MixedVersionsIT {
 
   /** Returns the checks by proof and in full. */
   private List<Integer> connectFromBoard(Path version, int gateway, int origin) throws Exception {
-    X509Certificate root;
-    try (InputStream in = Files.newInputStream(work.resolve("ca.pem"))) {
-      root = (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(in);
-    }
-    RSAPublicKey key = (RSAPublicKey) root.getPublicKey();
-    List<Object> anchor =
-        List.of(
-            root.getSubjectX500Principal().getEncoded(), key.getModulus(), key.getPublicExponent());
+    List<Object> anchor = BoardInputs.root(work.resolve("ca.pem"));
     try (Driver board = board(version, gateway, new byte[0])) {
       List<byte[]> result = board.call("tls", origin, "localhost", now(), anchor);
       assertThat(Driver.text(result.get(0))).endsWith(" 200");
-      return numbers(result.subList(2, 4));
+      return BoardInputs.numbers(result.subList(2, 4));
     }
   }
 
@@ -118,10 +102,6 @@ class MixedVersionsIT {
     byte[] entropy = Hash.SHA512.digest(anchor);
     board.call("start", gateway, 60_000, entropy, "curves require-proofs", 8192, anchor);
     return board;
-  }
-
-  private static List<Integer> numbers(List<byte[]> fields) {
-    return fields.stream().map(field -> ByteBuffer.wrap(field).getInt()).toList();
   }
 
   private static int now() {

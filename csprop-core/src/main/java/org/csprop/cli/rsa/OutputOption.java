@@ -13,7 +13,7 @@ import org.csprop.ops.io.OutputFile;
 import picocli.CommandLine.Option;
 
 /** The {@code --out} option of commands whose output can be made again. */
-final class OutputOption {
+public final class OutputOption {
   /** PEM, or one of BIND's key files. */
   private static final Pattern KEY_TEXT =
       Pattern.compile("(?i)-----BEGIN |Private-key-format:|\\sDNSKEY\\s");
@@ -25,7 +25,7 @@ final class OutputOption {
       description = "Where to write. An older file is replaced, unless it is an input or a key.")
   Path file;
 
-  void write(byte[] content, Path... inputs) throws IOException {
+  public void write(byte[] content, Path... inputs) throws IOException {
     if (Files.isRegularFile(file)) {
       for (Path input : inputs) {
         if (Files.isSameFile(file, input)) {

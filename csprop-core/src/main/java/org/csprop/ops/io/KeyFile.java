@@ -2,11 +2,13 @@ package org.csprop.ops.io;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.x509.Certificate;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.util.io.pem.PemObject;
 import org.csprop.ops.Pem;
@@ -24,7 +26,12 @@ public final class KeyFile {
    * @throws KeyForm.UnknownAlgorithm for a private key that is not RSA, EC or EdDSA
    */
   public static SubjectPublicKeyInfo publicKey(Path file) throws IOException {
-    List<PemObject> blocks = read(file, type -> !type.endsWith("PARAMETERS"));
+    return publicKey(file, InputFile.bytes(file, MAX_BYTES));
+  }
+
+  /** Likewise, for a file that has been read. */
+  public static SubjectPublicKeyInfo publicKey(Path file, byte[] content) throws IOException {
+    List<PemObject> blocks = read(file, content, type -> !type.endsWith("PARAMETERS"));
     try {
       if (!isEncrypted(blocks.get(0))) {
         ASN1Sequence key = ASN1Sequence.getInstance(blocks.get(0).getContent());
@@ -37,6 +44,22 @@ public final class KeyFile {
     }
     throw new IOException(
         file + " is encrypted; extract the public key with: openssl pkey -pubout");
+  }
+
+  /** Returns the certificates of a file that has been read. There may be none. */
+  public static List<Certificate> certificates(Path file, byte[] content) throws IOException {
+    List<Certificate> certificates = new ArrayList<>();
+    for (PemObject block : read(file, content, type -> type.endsWith("CERTIFICATE"))) {
+      try {
+        ASN1Sequence top = ASN1Sequence.getInstance(block.getContent());
+        if (!block.getType().isEmpty() || KeyForm.of(top) == KeyForm.CERTIFICATE) {
+          certificates.add(Certificate.getInstance(top));
+        }
+      } catch (RuntimeException e) {
+        throw notAKey(file, e);
+      }
+    }
+    return certificates;
   }
 
   /** Returns the error for a file whose key does not parse. */
@@ -62,15 +85,16 @@ public final class KeyFile {
 
   /** Returns the blocks whose type ends like this, or all of a DER file. There is at least one. */
   public static List<PemObject> blocks(Path file, String type) throws IOException {
-    List<PemObject> blocks = read(file, found -> found.endsWith(type));
+    List<PemObject> blocks =
+        read(file, InputFile.bytes(file, MAX_BYTES), found -> found.endsWith(type));
     if (blocks.isEmpty()) {
       throw new IOException(file + " is not DER, and has no PEM block of type " + type);
     }
     return blocks;
   }
 
-  private static List<PemObject> read(Path file, Predicate<String> wanted) throws IOException {
-    byte[] bytes = InputFile.bytes(file, MAX_BYTES);
+  private static List<PemObject> read(Path file, byte[] bytes, Predicate<String> wanted)
+      throws IOException {
     if (Pem.isDer(bytes)) {
       return List.of(new PemObject("", bytes));
     }

@@ -91,12 +91,18 @@ public final class Forgeries {
       BigInteger t = multiplier(curve.ratio(r.x(), limit), s);
       if (PlainSum.scaled(curve, t, r.x()).mod(limit).signum() == 0) {
         Signed signed = new Signed(curve, victim, DIGEST, r.x(), s);
-        forge("a long w", Rule.SHORT_SCALARS, signed, t, r.y(), NO_LIE);
+        forgeWithEitherSign("a long w", signed, t, r.y());
         break;
       }
     }
     Signed signed = cancelling(limit.multiply(point.x()).mod(curve.n));
-    forge("v = 2^h", Rule.SHORT_SCALARS, signed, curve.ratio(ONE, point.x()), point.y(), NO_LIE);
+    forgeWithEitherSign("v = 2^h", signed, curve.ratio(ONE, point.x()), point.y());
+  }
+
+  /** A checker may cut down either a scalar or its distance from the order. */
+  private void forgeWithEitherSign(String name, Signed signed, BigInteger t, BigInteger y) {
+    forge(name, Rule.SHORT_SCALARS, signed, t, y, NO_LIE);
+    forge(name + ", negated", Rule.SHORT_SCALARS, signed, curve.n.subtract(t), y, NO_LIE);
   }
 
   /** With w = −v = 1 the last line adds R. From −X, one with m² = r + 2x ends at X. */

@@ -3,9 +3,9 @@ package org.csprop.dnssec.device;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
-import org.csprop.dnssec.device.anchors.AnchorFormats;
 import org.csprop.dnssec.device.anchors.AnchorStateFormat;
 import org.csprop.dnssec.device.validate.AnchorSet;
+import org.csprop.ops.anchors.AnchorFormats;
 import org.csprop.ops.io.InputFile;
 import org.xbill.DNS.Record;
 

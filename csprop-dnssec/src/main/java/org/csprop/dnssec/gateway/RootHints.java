@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import org.csprop.dnssec.gateway.iterate.Delegation;
-import org.csprop.dnssec.wire.Records;
 import org.csprop.ops.Printable;
+import org.csprop.ops.anchors.ZoneText;
 import org.csprop.ops.io.InputFile;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Record;
@@ -52,7 +52,7 @@ public final class RootHints {
 
   private static List<Record> parse(Path file, String text) throws IOException {
     try {
-      return Records.parse(text.replaceAll("(?m)(^|[ \\t])#.*", ""), Name.root, 0);
+      return ZoneText.parse(text.replaceAll("(?m)(^|[ \\t])#.*", ""), Name.root, 0);
     } catch (IOException e) {
       throw new IOException(file + " is not in the format of named.root: " + Printable.of(e), e);
     }

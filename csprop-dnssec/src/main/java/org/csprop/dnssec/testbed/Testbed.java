@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.csprop.dnssec.wire.Query;
-import org.csprop.dnssec.wire.Records;
 import org.csprop.dnssec.wire.Responder;
+import org.csprop.ops.anchors.ZoneText;
 import org.csprop.rsa.SignaturePropagation;
 import org.xbill.DNS.CNAMERecord;
 import org.xbill.DNS.DClass;
@@ -78,7 +78,7 @@ public final class Testbed implements Responder {
       for (String zone : List.of("example.com.", "com.", ".")) {
         Name apex = Name.fromString(zone);
         TestZone signed =
-            new TestZone(apex, Records.parse(APEX + content, apex, TestZone.TTL), keys, now);
+            new TestZone(apex, ZoneText.parse(APEX + content, apex, TestZone.TTL), keys, now);
         zones.add(signed);
         content = zone + " NS ns.example.com.\n" + signed.ds + "\n";
       }

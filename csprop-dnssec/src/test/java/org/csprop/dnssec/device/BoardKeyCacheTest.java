@@ -138,6 +138,49 @@ class BoardKeyCacheTest {
     assertThat(board.lookUp("a.evil.com A").roundTrips()).isOne();
   }
 
+  @Test
+  void aZoneIsKnownNoLongerThanTheOneAboveIt() {
+    Instant start = Instant.now();
+    board.lookUp(WWW);
+    board.now = start.plusSeconds(3000);
+    assertThat(checks(board.lookUp("www.sha1.org A"))).isEqualTo(3);
+    board.now = start.plusSeconds(3700);
+    assertThat(checks(board.lookUp("www.sha1.org A"))).isEqualTo(6);
+  }
+
+  @Test
+  void anAliasBackIntoAParentWhoseKeysHaveChangedHolds() {
+    List<Record> aliases =
+        Lies.join(
+            zones.zoneSigner("example.org.").signed("hop.example.org. 60 CNAME hop.evil.com."),
+            zones.zoneSigner("evil.com.").signed("hop.evil.com. 60 CNAME www.p384.org."));
+    List<Record> answer = Lies.join(aliases, zones.records("p384.org.", inSet("www.p384.org A")));
+    board.lookUp(WWW);
+    gateway = zones.lying(answer("hop.example.org A", answer).andThen(withNewKey("org.")));
+    for (int roundTrips : new int[] {2, 1}) {
+      Board.Result result = board.lookUp("hop.example.org A");
+      assertThat(result.message()).isEqualTo("secure");
+      assertThat(result.roundTrips()).isEqualTo(roundTrips);
+    }
+  }
+
+  @Test
+  void newKeysOfTheRootCostNoMoreThanAColdLookup() {
+    board.lookUp("www.unsigned.com A");
+    gateway = zones.lying(withNewKey("."));
+    Board.Result result = board.lookUp(WWW);
+    assertThat(List.of(result.byProof(), result.inFull(), result.roundTrips()))
+        .containsExactly(6, 0, 1);
+  }
+
+  private Consumer<Message> withNewKey(String zone) {
+    List<Record> keys =
+        Lies.join(
+            zones.records(zone, inSet(zone + " DNSKEY")),
+            List.of(ZoneSigner.generate(Dns.name(zone), 256, 8, 1024).key()));
+    return answer(zone + " DNSKEY", zones.keySigner(zone).signed(keys));
+  }
+
   /** Makes a zone under evil.com that has one key, and an address at its apex. */
   private Consumer<Message> delegated(ZoneSigner zone) {
     String name = zone.key().getName().toString(true);

@@ -20,11 +20,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.bouncycastle.util.Arrays;
 import org.csprop.dnssec.fixture.Board;
 import org.csprop.dnssec.fixture.Cases;
 import org.csprop.dnssec.fixture.Devices;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
+import org.csprop.dnssec.fixture.ZoneSigner;
 import org.csprop.dnssec.wire.ProofOption;
 import org.csprop.dnssec.wire.Records;
 import org.csprop.dnssec.wire.Transport;
@@ -112,6 +114,22 @@ class BoardTest {
       Board.Result result = board.start().lookUp("www.p256.com A");
       assertThat(result.message()).isEqualTo("secure");
       assertThat(List.of(result.byProof(), result.inFull())).containsExactly(5, 1);
+    }
+  }
+
+  @Test
+  void anEcdsaKeyInTheFormOfX509IsNoKey() throws Exception {
+    ZoneSigner proper = ZoneSigner.generate(Dns.name("a.evil.com"), 257, 13, 256);
+    byte[] point = Arrays.prepend(proper.key().getKey(), (byte) 4);
+    var key = new DNSKEYRecord(proper.key().getName(), 1, 300, 257, 3, 13, point);
+    ZoneSigner zone = new ZoneSigner(key, proper.secret());
+    List<Record> ds = zones.zoneSigner("evil.com.").signed(List.of(zone.ds(2)));
+    Transport gateway =
+        zones.lying(
+            Lies.reply("a.evil.com DS", 0, ds, List.of())
+                .andThen(Lies.reply("a.evil.com DNSKEY", 0, zone.signed(List.of(key)), List.of())));
+    try (Board board = new Board(gateway).start()) {
+      assertThat(board.lookUp("a.evil.com DNSKEY").message()).startsWith("bogus");
     }
   }
 

@@ -272,10 +272,35 @@ class BoardIT {
   void otherCurvesAndHashesStillWork(String key, String limits, int exchange, int proven)
       throws Exception {
     Pki pki = Pki.of(Pki.rsa("root", 65541), Pki.rsa("middle", 65541), Pki.ec(key));
+    options = "p521";
     try (RealServer server = RealServer.openssl(pki.saveIn(dir), (Object) limits.split(" "))) {
       assertThat(connect(pki, server.port()))
           .isEqualTo(new Outcome(SERVED, 0, proven, 0, false, proven));
       assertThat(curve).isEqualTo(exchange);
+    }
+  }
+
+  @Test
+  void p521IsRefusedUnlessItIsAllowed() throws Exception {
+    Pki underIt = Pki.of(Pki.rsa("root", 65541), Pki.ec("secp521r1"), Pki.ec("secp256r1"));
+    try (ScriptedOrigin origin = new ScriptedOrigin(underIt.server())) {
+      assertThat(connect(underIt, origin.port()).error).isEqualTo(X509_BAD_SIGNATURE);
+      options = "p521";
+      assertThat(connect(underIt, origin.port()).reply).isEqualTo(SERVED);
+    }
+    try (RealServer server = RealServer.openssl(PKI.saveIn(dir), "-groups", "P-521")) {
+      assertThat(connect(PKI, server.port()).reply).isEqualTo(SERVED);
+      options = "";
+      assertThat(connect(PKI, server.port()).reply).isEmpty();
+    }
+  }
+
+  /** BearSSL hashes even the handshake messages that it refuses, for as long as it is open. */
+  @Test
+  void aConnectionOutlivesItsProfile() throws Exception {
+    options = "brief-profile";
+    try (RealServer server = RealServer.openssl(PKI.saveIn(dir))) {
+      assertThat(connect(PKI, server.port()).reply).isEqualTo(SERVED);
     }
   }
 

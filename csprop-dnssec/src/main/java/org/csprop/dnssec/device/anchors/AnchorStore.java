@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.csprop.ops.anchors.AnchorFormats;
 import org.csprop.ops.io.InputFile;
 import org.csprop.ops.io.OutputFile;
 import org.jspecify.annotations.Nullable;

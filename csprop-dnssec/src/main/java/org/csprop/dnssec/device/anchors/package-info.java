@@ -1,4 +1,4 @@
-/** The syntax of anchor files, and key rollovers by RFC 5011. Not API. */
+/** Key rollovers by RFC 5011, and the file that keeps their state. Not API. */
 @NullMarked
 package org.csprop.dnssec.device.anchors;
 

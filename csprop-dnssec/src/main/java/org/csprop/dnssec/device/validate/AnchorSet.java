@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.csprop.dnssec.wire.DnsKeys;
 import org.csprop.dnssec.wire.DsRecords;
-import org.csprop.dnssec.wire.Records;
+import org.csprop.ops.anchors.ZoneText;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.DNSKEYRecord;
@@ -70,7 +70,7 @@ public final class AnchorSet {
   public static AnchorSet root() {
     try (InputStream in = AnchorSet.class.getResourceAsStream("root.ds")) {
       String text = new String(Objects.requireNonNull(in).readAllBytes(), UTF_8);
-      return new AnchorSet(Records.parse(text, Name.root, 0));
+      return new AnchorSet(ZoneText.parse(text, Name.root, 0));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,4 +1,4 @@
-package org.csprop.dnssec.device.anchors;
+package org.csprop.ops.anchors;
 
 import java.io.IOException;
 import java.util.List;

@@ -1,11 +1,10 @@
-package org.csprop.dnssec.device.anchors;
+package org.csprop.ops.anchors;
 
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.csprop.dnssec.wire.Records;
 import org.xbill.DNS.DNSSEC.Algorithm;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Record;
@@ -29,7 +28,7 @@ final class ZoneAnchors {
     }
     String tidy = text.lines().map(ZoneAnchors::zoneLine).collect(Collectors.joining("\n"));
     try {
-      return Records.parse(tidy, Name.root, 0);
+      return ZoneText.parse(tidy, Name.root, 0);
     } catch (IOException e) {
       throw new IllegalArgumentException(
           e.getMessage()

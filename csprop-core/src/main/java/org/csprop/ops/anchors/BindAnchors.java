@@ -1,8 +1,8 @@
-package org.csprop.dnssec.device.anchors;
+package org.csprop.ops.anchors;
 
-import static org.csprop.dnssec.device.anchors.AnchorFormats.bad;
-import static org.csprop.dnssec.device.anchors.AnchorFormats.checkSkipped;
-import static org.csprop.dnssec.device.anchors.AnchorFormats.record;
+import static org.csprop.ops.anchors.AnchorFormats.bad;
+import static org.csprop.ops.anchors.AnchorFormats.checkSkipped;
+import static org.csprop.ops.anchors.AnchorFormats.record;
 
 import java.util.ArrayList;
 import java.util.List;
