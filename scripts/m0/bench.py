@@ -9,7 +9,6 @@ busy while it moves each byte.
 import argparse
 import json
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 

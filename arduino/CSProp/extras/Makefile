@@ -105,5 +105,5 @@ lint: venv $(TIDIED:../%=$(BUILD)/tidy/%.ok)
 $(BUILD)/tidy/%.ok: ../% $(HEADERS) ../../.clang-tidy
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- -x c++ $(COMMON) -Iboard -fno-caret-diagnostics \
-	  $(if $(filter %.ino,$<),$(SKETCH))
+	  $(if $(filter %.ino,$<),$(SKETCH) -Ibench)
 	touch $@

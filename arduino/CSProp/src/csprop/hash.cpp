@@ -62,7 +62,7 @@ void finishHash(const HashParts& hash, uint32_t* state, uint8_t* block, uint32_t
 void applyMask(Buffer target, const Hash& hash, Bytes seed) {
   uint8_t counter[4] = {};
   for (size_t start = 0; start < target.size; start += hash.size) {
-    uint8_t mask[Hash::kMaxSize];
+    uint8_t mask[Hash::kMaxSize] = {};
     const Bytes made = Hasher(hash).update(seed).update(counter).finish(mask);
     for (size_t i = 0; i < made.size && start + i < target.size; i++) {
       target.data[start + i] ^= mask[i];

@@ -12,7 +12,7 @@ namespace csprop {
 //   while (check.remaining() > 0 && receive(piece)) { check.update(piece); }
 //   if (check.finish().ok()) { ... }
 //
-// RAM: 1,450 bytes for this object, and 750 of stack.
+// RAM: 1,450 bytes for this object, and 900 of stack.
 class EcdsaCheck {
  public:
   // The digest is of SHA-1 or SHA-2, and the caller has made it. It keeps no pointer to any bytes.

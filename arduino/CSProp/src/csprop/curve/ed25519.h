@@ -8,7 +8,7 @@ namespace csprop {
 // Verifies an Ed25519 signature of 64 bytes, by RFC 8032, under a key of 32. There is no proof for
 // it. It returns ok only if the key signed the message.
 //
-// RAM: 2,200 bytes of stack.
+// RAM: 2,300 bytes of stack.
 CSPROP_MUST_USE Status verifyEd25519(Bytes key, Bytes message, Bytes signature);
 
 namespace detail {

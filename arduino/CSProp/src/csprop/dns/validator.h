@@ -15,7 +15,7 @@ struct Question;
 // A DNSSEC validator that asks `csprop-resolver.jar serve`, and trusts nothing that it says. A
 // lookup is one CHAIN query: the records are buffered, and the proofs are checked as they pass.
 //
-// RAM: 412 bytes, the memory that it is given, the SecretPrime, and 2,450 bytes of stack or what
+// RAM: 440 bytes, the memory that it is given, the SecretPrime, and 3,700 bytes of stack or what
 // the verifier needs.
 class DnsValidator {
  public:

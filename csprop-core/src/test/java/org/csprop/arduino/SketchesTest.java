@@ -27,6 +27,23 @@ class SketchesTest {
   @ParameterizedTest
   @CsvSource({"Benchmark, # done", "FirmwareManifest, refused"})
   void theZipsExamplesRunOnAMega(String sketch, String lastLine) throws Exception {
+    assertCorrect(sketch, runOnAMega(dir.resolve("libraries/CSProp/examples/" + sketch), lastLine));
+  }
+
+  @Test
+  void theCurvesWorkOnAMega() throws Exception {
+    Path sketch = Files.createDirectory(dir.resolve("Curves"));
+    for (String file : List.of("test/Curves/Curves.ino", "bench/curve_vectors.h")) {
+      Path source = Native.LIBRARY.resolve("extras/" + file);
+      Files.copy(source, sketch.resolve(source.getFileName()));
+    }
+    assertThat(runOnAMega(sketch, "# ").lines())
+        .endsWith("ok", "ok", "ok", "ok", "ok", "ok", "# agreed");
+  }
+
+  /** Installs the zip, and returns what a sketch writes to Serial. */
+  private String runOnAMega(Path folder, String lastLine) throws Exception {
+    String sketch = folder.getFileName().toString();
     Needs.program("zip");
     String zip = Run.program(dir, Native.SCRIPTS.resolve("arduino-zip").toString(), ".").ok().out();
     Run.program(dir, "unzip", zip.strip(), "-d", "libraries").ok();
@@ -39,7 +56,7 @@ class SketchesTest {
             "-tools /usr/bin -fqbn arduino:avr:mega:cpu=atmega2560 -warnings all".split(" "),
             "-prefs=compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__",
             List.of("-libraries", dir.resolve("libraries"), "-build-path", build),
-            dir.resolve("libraries/CSProp/examples/" + sketch + "/" + sketch + ".ino"));
+            folder.resolve(sketch + ".ino"));
     assertThat(compiled.ok().err().lines())
         .noneMatch(line -> line.matches(".*(CSProp|sketch).*warning.*"));
 
@@ -54,7 +71,7 @@ class SketchesTest {
     List<Object> simulate =
         List.of("-m", "atmega2560", "-f", 16_000_000, build.resolve(sketch + ".ino.elf"));
     new Daemon(dir, finished, "stdbuf", "-o0", Needs.program("simavr"), simulate).close();
-    assertCorrect(sketch, serial.get());
+    return serial.get();
   }
 
   @ParameterizedTest

@@ -21,6 +21,11 @@ public final class AnchorFormats {
 
   private AnchorFormats() {}
 
+  /**
+   * Reads zone-format records, a BIND block or dnsmasq lines.
+   *
+   * @throws IllegalArgumentException with the line and the cause, if the text is none of these
+   */
   public static List<Record> parse(String raw) {
     String text = Text.tidy(raw);
     List<String> lines = text.lines().map(String::strip).collect(Collectors.toList());
