@@ -36,7 +36,7 @@ class SecureClient final : public Client {
         dnsLink_(gatewaySocket, gatewayAddress, dnsPort),
         tlsLink_(gatewaySocket, gatewayAddress, tlsPort),
         validator_(dnsLink_, room),
-        profile_(tlsLink_, prime_, random_),
+        profile_(tlsLink_, prime_, random_, TlsProfile::Unused()),
         session_(originSocket, room) {
     static_assert(Size >= kSecureClientMemory, "a SecureClient needs kSecureClientMemory bytes");
     validator_.usePrime(prime_);
@@ -85,10 +85,13 @@ class SecureClient final : public Client {
   // Why the last connect() failed, or "connected".
   const char* message() const { return message_; }
 
-  // BearSSL's code for why TLS failed, such as BR_ERR_X509_NOT_TRUSTED, or 0.
+  // BearSSL's code for why TLS failed, such as BR_ERR_X509_NOT_TRUSTED, or 0. It is BR_ERR_IO if
+  // the connection ended and the origin had not said so. So a reply that states no length is whole
+  // only if this is 0 at its end.
   int errorCode() const { return session_.error(); }
 
-  // The rest is as Client describes. read() and available() never wait.
+  // The rest is as Client describes. read() and available() never wait, and see one record at a
+  // time.
   int connect(const char* name, uint16_t port) override {
     const char* failure = prepare(name);
     if (failure == nullptr) {
@@ -105,7 +108,7 @@ class SecureClient final : public Client {
   int connect(const IPAddress& address, uint16_t port, const char* name) {
     const char* failure = prepare(name);
     if (failure == nullptr) {
-      failure = transport_.connect(address, port) == 1 ? shakeHands(name) : noAnswer();
+      failure = dial(address, port) ? shakeHands(name) : noAnswer();
     }
     return conclude(failure);
   }
@@ -156,7 +159,7 @@ class SecureClient final : public Client {
     return status.ok() ? prime_.draw(random_) : status;
   }
 
-  // This and the next two return null, or the cause of a failure.
+  // This, dialAny and shakeHands return null, or the cause of a failure.
   const char* prepare(const char* name) {
     session_.close();
     session_.clearError();
@@ -175,8 +178,7 @@ class SecureClient final : public Client {
   const char* dialAny(const char* name, uint16_t port) {
     const char* failure = noAnswer();
     for (size_t i = 0; i < addresses_.count(); i++) {
-      detail::reportProgress();
-      if (transport_.connect(IPAddress(addresses_[i]), port) == 1) {
+      if (dial(IPAddress(addresses_[i]), port)) {
         failure = shakeHands(name);
         break;
       }
@@ -187,23 +189,33 @@ class SecureClient final : public Client {
     return failure;
   }
 
+  // The gateway is dialled first. If it is off, the wait is then neither the origin's nor the
+  // limit's.
+  bool dial(const IPAddress& address, uint16_t port) {
+    tlsLink_.begin();
+    detail::reportProgress();
+    return transport_.connect(address, port) == 1;
+  }
+
   const char* shakeHands(const char* name) {
-    profile_.select();
+    TlsProfile* const other = TlsProfile::current();
+    TlsProfile::current() = &profile_;
     TlsProfile::apply(session_.client(), session_.chain(), roots_, rootCount_);
     if (adjust_ != nullptr) {
       adjust_(session_.client());
     }
     const bool isOpen = session_.shakeHands(name, now());
-    tlsLink_.abort();
+    TlsProfile::current() = other;
     return isOpen ? nullptr : causeOf(session_.error());
   }
 
   static const char* causeOf(int error) {
     switch (error) {
       case BR_ERR_OK:
+      case BR_ERR_IO:
         return "the origin hung up, or did not finish the handshake in time";
       case BR_ERR_X509_NOT_TRUSTED:
-        return "the certificate does not lead to a trusted root";
+        return "the certificate does not lead to a trusted root, or lacks a proof that is required";
       case BR_ERR_X509_BAD_SERVER_NAME:
         return "the certificate is for another name";
       case BR_ERR_X509_EXPIRED:
@@ -218,6 +230,7 @@ class SecureClient final : public Client {
   }
 
   int conclude(const char* failure) {
+    tlsLink_.abort();
     message_ = failure == nullptr ? "connected" : failure;
     if (failure != nullptr) {
       session_.close();

@@ -6,8 +6,8 @@
 //
 // A gateway, which the board does not trust, adds the proof and serves all three files:
 //
-//   java -jar csprop.jar propagate --key vendor.pub --signature image.sig --out image.proof
-//   image.bin python3 -m http.server 8000
+//   java -jar csprop.jar propagate --key vendor.pub --signature image.sig --out proof image.bin
+//   python3 -m http.server 8000
 //
 // Needs the WiFiNINA and ArduinoECCX08 libraries. Only an RSA key needs a locked ECCX08.
 #include <ArduinoECCX08.h>
@@ -38,7 +38,7 @@ csprop::Status verify(const csprop::Key& key, csprop::Bytes digest) {
     return csprop::Status::kNoEntropy;
   }
   csprop::WitnessCheck check(prime, key, csprop::Scheme::pkcs1(csprop::kSha256));
-  download.get("/image.proof", 32768, check);
+  download.get("/proof", 32768, check);
   return check.finish(digest);
 }
 
@@ -46,7 +46,7 @@ csprop::Status verify(const csprop::EcdsaKey& key, csprop::Bytes digest) {
   Collector<104> signature;
   download.get("/image.sig", 104, signature);
   csprop::EcdsaCheck check(key, digest, csprop::EcdsaSignature::fromDer(signature.bytes()));
-  download.get("/image.proof", 32768, check);
+  download.get("/proof", 32768, check);
   return check.finish();
 }
 

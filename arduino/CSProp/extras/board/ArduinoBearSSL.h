@@ -41,7 +41,8 @@ class BearSSLClient {
   int errorCode() const { return br_ssl_engine_last_error(&context_.eng); }
   void stop() { client_.stop(); }
 
-  // These two are for tests. The second is what an origin's HelloRequests would make BearSSL do.
+  // These are for tests. The last is what an origin's HelloRequests would make BearSSL do.
+  void useSmallBuffer(bool isSmall) { inputSize_ = isSmall ? 1024 : sizeof input_; }
   uint32_t curve() const { return context_.eng.ecdhe_curve; }
   template <typename Bytes>
   void hashAsHandshake(Bytes bytes) {
@@ -58,6 +59,7 @@ class BearSSLClient {
   br_ssl_client_context context_;
   br_x509_minimal_context chain_;
   br_sslio_context io_;
+  size_t inputSize_ = sizeof input_;
   uint8_t input_[8005];
   uint8_t output_[597];
 };

@@ -24,7 +24,8 @@ int BearSSLClient::connect(const char* host, uint16_t port) {
   }
   br_ssl_engine_context* engine = &context_.eng;
   profile_(&context_, &chain_, anchors_, anchorCount_);
-  br_ssl_engine_set_buffers_bidi(engine, input_, sizeof input_, output_, sizeof output_);
+  br_ssl_engine_set_buffers_bidi(engine, input_ + sizeof input_ - inputSize_, inputSize_, output_,
+                                 sizeof output_);
   engine->rng_os_rand_done = 1;  // A board has no system generator, so the host's is not used.
   const uint8_t guessable[32] = {};
   br_ssl_engine_inject_entropy(engine, guessable, sizeof guessable);

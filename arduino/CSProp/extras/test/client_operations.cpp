@@ -82,6 +82,20 @@ void set(FieldReader& in, FieldWriter& /*out*/) {
   const Bytes option = in.bytes();
   if (option == "require-dnssec") {
     device->client.requireDnssec();
+  } else if (option == "require-proofs") {
+    device->client.requireProofs();
+  } else if (option == "floor") {
+    device->client.setFloor(in.number());
+  } else if (option == "no-anchors") {
+    device->client.setAnchors(nullptr, 0);
+  } else if (option == "clear-flags") {
+    device->client.beforeHandshake(
+        [](br_ssl_client_context* context) { br_ssl_engine_set_all_flags(&context->eng, 0); });
+  } else if (option == "only-rsa") {
+    device->client.beforeHandshake([](br_ssl_client_context* context) {
+      const uint16_t suite = BR_TLS_RSA_WITH_AES_128_GCM_SHA256;
+      br_ssl_engine_set_suites(&context->eng, &suite, 1);
+    });
   } else if (option == "time-limit") {
     device->client.setTimeLimit(in.number());
   } else if (option == "skip-millis") {
@@ -121,6 +135,10 @@ void exchange(FieldReader& in, FieldWriter& out) {
   csprop::SecureClient& client = device->client;
   const Bytes sent = in.bytes();
   const size_t written = client.write(sent.data, sent.size);
+  // If asked, it waits for the reply's start, and writes on until that fails.
+  for (bool writes = in.number() == 1; writes;) {
+    writes = client.available() == 0 || client.write(sent.data, sent.size) > 0;
+  }
   csprop::Hasher hasher(csprop::kSha256);
   uint32_t count = 0;
   while (client.connected() != 0) {

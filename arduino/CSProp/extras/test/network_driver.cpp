@@ -145,7 +145,6 @@ void shakeHands(Device& device, FieldReader& in, FieldWriter& out) {
   if (has(device.options, "p521")) {
     profile.allowP521();
   }
-  profile.select();
   std::unique_ptr<csprop::TlsProfile> brief;
   if (has(device.options, "brief-profile")) {
     brief.reset(new csprop::TlsProfile(device.link, device.prime, device.generator));
@@ -154,6 +153,7 @@ void shakeHands(Device& device, FieldReader& in, FieldWriter& out) {
   BearSSLClient client(plain, &anchor, 1);
   ArduinoBearSSL.onGetTime([]() -> unsigned long { return now; });
   client.setProfile(csprop::TlsProfile::apply);
+  client.useSmallBuffer(has(device.options, "small-buffer"));
   client.setDecodedKey(&certificate, key.xlen == 0 ? nullptr : &key);
   std::string reply;
   if (client.connect(host.empty() ? nullptr : host.c_str(), port) == 1) {

@@ -35,8 +35,8 @@ class TlsProfile : detail::Uncopyable {
   // All three must outlive the profile, which takes over from any earlier one. Unless `random` is
   // seeded and the prime is drawn before apply(), a connection fails before it sends.
   TlsProfile(Link& gateway, const SecretPrime& prime, Random& random)
-      : gateway_(gateway, prime), prime_(prime), random_(random) {
-    select();
+      : TlsProfile(gateway, prime, random, Unused()) {
+    current() = this;
   }
 
   // No handshake may be under way. Open connections go on, and later connections through apply()
@@ -57,9 +57,6 @@ class TlsProfile : detail::Uncopyable {
   // Also takes keys and key exchanges on P-521, by BearSSL's code. Any origin can then make a
   // handshake take 1.5 KB more stack, which an MKR WiFi 1010 may not have.
   void allowP521() { allowsP521_ = true; }
-
-  // Makes this the profile that apply() uses, as its constructor did.
-  void select() { current() = this; }
 
   // Sets the earliest time that the clock may show; the default is buildTime().
   void setFloor(uint32_t secondsSince1970) { floor_ = secondsSince1970; }
@@ -86,6 +83,13 @@ class TlsProfile : detail::Uncopyable {
   }
 
  private:
+  // It has a profile of its own, which is the current one only during its handshakes.
+  friend class SecureClient;
+  struct Unused {};
+
+  TlsProfile(Link& gateway, const SecretPrime& prime, Random& random, Unused /*tag*/)
+      : gateway_(gateway, prime), prime_(prime), random_(random) {}
+
   // BearSSL keeps pointers to these for as long as a connection is open, so they outlive a profile.
   struct Methods {
     br_x509_class chain;

@@ -39,17 +39,20 @@ class TlsSession : Uncopyable {
     br_ssl_engine_set_buffers_bidi(engine(), input, inputSize, output, kOutputSize);
     const uint32_t daysAt1970 = 719528;
     br_x509_minimal_set_time(chain(), daysAt1970 + now / 86400, now % 86400);
+    // A second chain would be validated in memory that has become the input's.
+    br_ssl_engine_add_flags(engine(), BR_OPT_NO_RENEGOTIATION);
     isOpen_ = true;
-    if (br_ssl_client_reset(client(), name, 0) != 1 || !runUntil(BR_SSL_SENDAPP, millis())) {
+    canSend_ = true;
+    if (br_ssl_client_reset(client(), withoutFinalDot(name, input), 0) != 1 ||
+        !runUntil(BR_SSL_SENDAPP, millis())) {
       return false;
     }
-    // The profile allows no renegotiation, so no chain comes again.
     engine()->x509ctx = nullptr;
     engine()->ibuf_len = static_cast<size_t>(memory_.data + memory_.size - input);
     return true;
   }
 
-  // Sends all of the bytes, or closes the session.
+  // Sends all of the bytes, or gives up sending for good. What has arrived can still be read.
   bool write(Bytes bytes) {
     while (bytes.size > 0 && runUntil(BR_SSL_SENDAPP, millis())) {
       size_t size = 0;
@@ -60,11 +63,8 @@ class TlsSession : Uncopyable {
       br_ssl_engine_flush(engine(), 0);
       bytes = bytes.from(size);
     }
-    const bool isSent = bytes.size == 0 && runUntil(BR_SSL_SENDAPP, millis());
-    if (!isSent) {
-      close();
-    }
-    return isSent;
+    canSend_ = bytes.size == 0 && runUntil(BR_SSL_SENDAPP, millis());
+    return canSend_;
   }
 
   // Returns the bytes that have arrived and are not yet consumed. It does not wait for more.
@@ -80,7 +80,11 @@ class TlsSession : Uncopyable {
   // Takes at least one of those that have arrived.
   void consume(size_t size) { br_ssl_engine_recvapp_ack(engine(), size); }
 
-  bool isAlive() const { return isOpen_ && !isIn(BR_SSL_CLOSED) && transport_.connected() != 0; }
+  // An engine that takes no more input has closed, or has been stopped by a message out of turn.
+  bool isAlive() const {
+    return isOpen_ && canSend_ && isIn(BR_SSL_SENDREC | BR_SSL_RECVREC | BR_SSL_RECVAPP) &&
+           transport_.connected() != 0;
+  }
 
   // Tells the origin if it can, and wipes the keys.
   void close() {
@@ -88,7 +92,7 @@ class TlsSession : Uncopyable {
       error_ = error();
       if (isAlive()) {
         br_ssl_engine_close(engine());
-        while (isIn(BR_SSL_SENDREC) && step()) {
+        while (canSend_ && isIn(BR_SSL_SENDREC) && step()) {
         }
       }
       isOpen_ = false;
@@ -97,8 +101,15 @@ class TlsSession : Uncopyable {
     wipe(memory_.data, memory_.size);
   }
 
-  // BearSSL's code for why this session or the last one failed, or 0.
-  int error() const { return isOpen_ ? br_ssl_engine_last_error(engine()) : error_; }
+  // BearSSL's code for why this session or the last one failed, or 0. An end that the origin has
+  // not announced is BR_ERR_IO, since anyone on the path could have cut it short.
+  int error() const {
+    if (!isOpen_) {
+      return error_;
+    }
+    const bool isCut = !isIn(BR_SSL_CLOSED) && engine()->shutdown_recv == 0 && !isAlive();
+    return isCut ? BR_ERR_IO : br_ssl_engine_last_error(engine());
+  }
   void clearError() { error_ = 0; }
 
   void setTimeLimit(unsigned long milliseconds) { timeLimit_ = milliseconds; }
@@ -106,6 +117,17 @@ class TlsSession : Uncopyable {
  private:
   static uint8_t* aligned(uint8_t* pointer) {
     return pointer - reinterpret_cast<uintptr_t>(pointer) % alignof(uint64_t);
+  }
+
+  // A certificate's names have none. BearSSL copies the name before it uses the room.
+  static const char* withoutFinalDot(const char* name, uint8_t* room) {
+    const size_t size = strlen(name);
+    if (size < 2 || size > kReadSize || name[size - 1] != '.') {
+      return name;
+    }
+    char* copy = static_cast<char*>(memcpy(room, name, size));
+    copy[size - 1] = '\0';
+    return copy;
   }
 
   br_ssl_engine_context* engine() const { return &client()->eng; }
@@ -116,14 +138,13 @@ class TlsSession : Uncopyable {
   bool step() {
     reportProgress();
     size_t size = 0;
-    if (isIn(BR_SSL_SENDREC)) {
+    if (canSend_ && isIn(BR_SSL_SENDREC)) {
       const uint8_t* record = br_ssl_engine_sendrec_buf(engine(), &size);
       size = transport_.write(record, size);
-      if (size == 0) {
-        transport_.stop();
-        return false;
+      canSend_ = size > 0;
+      if (canSend_) {
+        br_ssl_engine_sendrec_ack(engine(), size);
       }
-      br_ssl_engine_sendrec_ack(engine(), size);
       return true;
     }
     if (!isIn(BR_SSL_RECVREC) || transport_.available() <= 0) {
@@ -139,13 +160,13 @@ class TlsSession : Uncopyable {
 
   // Returns true once the engine is in this state and has nothing to send.
   bool runUntil(unsigned state, unsigned long start) {
-    while (isOpen_ && (!isIn(state) || isIn(BR_SSL_SENDREC))) {
+    while (isOpen_ && canSend_ && (!isIn(state) || isIn(BR_SSL_SENDREC))) {
       if (millis() - start > timeLimit_ || (!step() && !isAlive())) {
         return false;
       }
       yield();
     }
-    return isOpen_;
+    return isOpen_ && canSend_;
   }
 
   Client& transport_;
@@ -153,6 +174,7 @@ class TlsSession : Uncopyable {
   unsigned long timeLimit_ = 30000;
   int error_ = 0;
   bool isOpen_ = false;
+  bool canSend_ = false;
 };
 
 }  // namespace detail

@@ -34,6 +34,9 @@ class HeaderCommandTest {
       openssl("genpkey -algorithm " + algorithm + " -out " + algorithm);
     }
     openssl("genrsa -out short 512");
+    openssl(
+        "req -x509 -subj /CN=a -key RSA -out bound -addext"
+            + " nameConstraints=permitted;DNS:a.example");
     for (String key : List.of("RSA", "P-384", "P-521")) {
       openssl("req -x509 -subj /CN=" + key + " -key " + key + " -out " + key + ".crt");
     }
@@ -92,8 +95,10 @@ class HeaderCommandTest {
   }
 
   @Test
-  void aDnskeyBecomesTheDsThatBindMakesOfIt() throws IOException {
-    Files.writeString(dir.resolve("root.key"), ". 1 IN DNSKEY 257 3 13 " + KEY + "\n");
+  void aKeySigningKeyBecomesTheDsThatBindMakesOfIt() throws IOException {
+    Files.writeString(
+        dir.resolve("root.key"),
+        ". 1 IN DNSKEY 257 3 13 %s\n. 1 IN DNSKEY 256 3 13 %1$s\n".formatted(KEY));
     Files.writeString(
         dir.resolve("root.ds"),
         Run.program(dir, "dnssec-dsfromkey", "-2", "-f", "root.key", ".").ok().out());
@@ -119,6 +124,7 @@ class HeaderCommandTest {
     "P-521, a board takes only",
     "ED448, a board takes only",
     "short, 1024",
+    "bound, name constraints",
     "P-521.crt, CN=P-521: a board takes only"
   })
   void aKeyThatABoardWouldRefuseIsRefused(String file, String cause) {

@@ -59,7 +59,7 @@ class ExamplesIT {
     String broker = "192.0.2.1:8883";
     assertThat(outcome.dialled)
         .as("a gateway that is off is tried once")
-        .containsExactly(DNS, broker, TLS, broker, TLS, broker, TLS, broker);
+        .containsExactly(DNS, TLS, broker, TLS, broker, TLS, broker, broker);
   }
 
   @Test
@@ -106,7 +106,7 @@ class ExamplesIT {
     openssl("genpkey -out vendor.pem -algorithm " + key);
     openssl("pkey -pubout -in vendor.pem -out vendor.pub");
     openssl("dgst -sha256 -sign vendor.pem -out image.sig image.bin");
-    csprop("propagate --key vendor.pub --signature image.sig --out image.proof image.bin");
+    csprop("propagate --key vendor.pub --signature image.sig --out proof image.bin");
 
     Path sketch = sketchFolder("Vendors");
     Path example = EXAMPLES.resolve("FirmwareImage");

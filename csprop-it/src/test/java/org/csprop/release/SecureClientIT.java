@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Random;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
 import org.csprop.rsa.Hash;
 import org.csprop.testkit.Daemon;
 import org.csprop.testkit.Driver;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.xbill.DNS.ARecord;
 import org.xbill.DNS.Message;
+import org.xbill.DNS.Name;
 import org.xbill.DNS.Section;
 
 /** The Arduino library's SecureClient on the host, under sanitizers, with JSSE as its origin. */
@@ -36,6 +38,7 @@ class SecureClientIT {
   private static final String WWW = "www.example.com";
   private static final String CONNECTED = "connected";
   private static final int TOO_LARGE = 6;
+  private static final int IO = 31;
   private static final int DAY = 86_400;
 
   @TempDir static Path work;
@@ -49,12 +52,20 @@ class SecureClientIT {
   @AutoClose private Listener origin;
   private volatile Relaying relaying = Relaying.HONEST;
   private volatile int recordSize = 1000;
+  private volatile Ending ending = Ending.ANNOUNCED;
+  private boolean writesOn;
   private int now = (int) Instant.now().getEpochSecond() + 600;
 
   private enum Relaying {
     HONEST,
     FORGING,
     SILENT
+  }
+
+  private enum Ending {
+    ANNOUNCED,
+    CUT,
+    RENEGOTIATING
   }
 
   private record Attempt(String message, int gatewayDials, int originDials, int seeds) {}
@@ -109,6 +120,71 @@ class SecureClientIT {
   }
 
   @Test
+  void anEndThatTheOriginHasNotAnnouncedIsAnError() {
+    ending = Ending.CUT;
+    connect(WWW);
+    assertThat(exchange(100)).containsExactly(104, 100, IO, 0);
+  }
+
+  @Test
+  void aReplyOutlastsAWriteThatFails() {
+    writesOn = true;
+    connect(WWW);
+    assertThat(exchange(100).get(1)).isEqualTo(100);
+  }
+
+  /** JSSE hangs up once it is refused. */
+  @Test
+  void noHookLetsAnOriginRenegotiate() {
+    board.call("client-set", "clear-flags");
+    ending = Ending.RENEGOTIATING;
+    connect(WWW);
+    assertThat(exchange(100).get(1)).isEqualTo(100);
+  }
+
+  @Test
+  void aNameMayHaveCapitalsAndAFinalDot() {
+    assertThat(connect("WWW.Example.com.").message).isEqualTo(CONNECTED);
+  }
+
+  @Test
+  void fourAddressesAtMostAreDialledAndOnlyWholeOnes() throws Exception {
+    relaying = Relaying.FORGING;
+    assertThat(attempt(Daemon.freePort(), "many.home.arpa", "").originDials).isEqualTo(4);
+    assertThat(connect("short.home.arpa").message).isEqualTo("the name has no IPv4 address");
+  }
+
+  @Test
+  void theSettingsReachBothTheLookupAndTheHandshake() throws Exception {
+    board.call("client-set", "floor", now + 2 * DAY);
+    assertThat(connect(WWW).message).contains("clock is below its floor");
+    assertThat(attempt(origin.port(), WWW, "by-address").message).contains("clock is wrong");
+
+    start(true, relay.port(), Daemon.freePort(), "ca.pem");
+    assertThat(connect(WWW).message).isEqualTo(CONNECTED);
+    board.call("client-set", "require-proofs");
+    assertThat(connect(WWW).message).contains("lacks a proof");
+
+    start(true, relay.port(), tlsGateway, "ca.pem");
+    assertThat(connect(WWW).message).isEqualTo(CONNECTED);
+    board.call("client-set", "no-anchors");
+    assertThat(connect(WWW).message).startsWith("bogus: no chain");
+    board.call("client-set", "only-rsa");
+    assertThat(attempt(origin.port(), WWW, "by-address").message).contains("handshake failed");
+  }
+
+  @Test
+  void anotherClientsProfileKeepsItsSettings() throws Exception {
+    byte[] entropy = Hash.SHA512.digest(new byte[0]);
+    board.call("start", Daemon.freePort(), 60_000, entropy, "require-proofs", 0);
+    start(true, relay.port(), tlsGateway, "ca.pem");
+    assertThat(connect(WWW).message).isEqualTo(CONNECTED);
+    List<byte[]> other =
+        board.call("tls", origin.port(), WWW, now, BoardInputs.root(work.resolve("ca.pem")));
+    assertThat(BoardInputs.numbers(other.subList(1, 2))).as("not trusted").containsExactly(62);
+  }
+
+  @Test
   void anAddressServesForItsTtlAndForItsOwnNameAlone() {
     assertThat(connect(WWW)).isEqualTo(new Attempt(CONNECTED, 2, 1, 0));
     assertThat(connect(WWW)).isEqualTo(new Attempt(CONNECTED, 1, 1, 0));
@@ -149,7 +225,7 @@ class SecureClientIT {
   @Test
   void theCertificateMustBeForTheNameAndFromTheRootAndInDate() throws Exception {
     assertThat(connect("alias.example.com").message).contains("for another name");
-    assertThat(connect("alias.example.com").gatewayDials).as("it looks up again").isOne();
+    assertThat(connect("alias.example.com").gatewayDials).as("it looks up again").isEqualTo(2);
     assertThat(attempt(origin.port(), "bank.example", "by-address").message)
         .contains("another name");
     assertThat(attempt(origin.port(), WWW, "by-address"))
@@ -222,18 +298,24 @@ class SecureClientIT {
     byte[] bytes = new byte[size];
     new Random(size).nextBytes(bytes);
     byte[] sent = ByteBuffer.allocate(4 + size).putInt(size).put(bytes).array();
-    List<byte[]> fields = board.call("client-exchange", sent);
+    List<byte[]> fields = board.call("client-exchange", sent, writesOn ? 1 : 0);
     List<Integer> numbers = BoardInputs.numbers(fields.subList(1, fields.size()));
     assertThat(fields.get(0)).isEqualTo(Hash.SHA256.digest(Arrays.copyOf(bytes, numbers.get(1))));
     return numbers;
   }
 
   private void echo(Socket plain) throws IOException {
-    try (Socket tls = identity.getSocketFactory().createSocket(plain, null, true)) {
+    try (SSLSocket tls = (SSLSocket) identity.getSocketFactory().createSocket(plain, null, true)) {
       DataInputStream in = new DataInputStream(tls.getInputStream());
       byte[] bytes = in.readNBytes(in.readInt());
       for (int at = 0; at < bytes.length; at += recordSize) {
         tls.getOutputStream().write(bytes, at, Math.min(recordSize, bytes.length - at));
+      }
+      if (ending == Ending.CUT) {
+        plain.close();
+      } else if (ending == Ending.RENEGOTIATING) {
+        tls.startHandshake();
+        in.readAllBytes();
       }
     }
   }
@@ -255,9 +337,21 @@ class SecureClientIT {
 
   private static byte[] withAnotherAddress(Message reply) {
     reply.getHeader().setRcode(0);
-    byte[] address = {10, 0, 0, 6};
-    reply.addRecord(new ARecord(reply.getQuestion().getName(), 1, 300, address), Section.ANSWER);
-    return reply.toWire();
+    Name name = reply.getQuestion().getName();
+    for (byte last = 1; last <= (name.getLabelString(0).equals("many") ? 6 : 1); last++) {
+      reply.addRecord(new ARecord(name, 1, 300, new byte[] {10, 0, 0, last}), Section.ANSWER);
+    }
+    if (name.toString().endsWith(".home.arpa.")) {
+      reply.removeAllRecords(Section.AUTHORITY);
+    }
+    byte[] wire = reply.toWire();
+    if (name.getLabelString(0).equals("short")) {
+      // The address loses its last byte.
+      int end = 12 + name.length() + 4 + 12 + 4;
+      wire[end - 5] = 3;
+      System.arraycopy(wire, end, wire, end - 1, wire.length - end);
+    }
+    return wire;
   }
 
   private static byte[] read(Socket socket) throws IOException {

@@ -25,8 +25,12 @@ final class BoardAnchors {
     // Having no logger's backend is no fault here, and dnsjava would make SLF4J say that it is.
     System.setProperty("slf4j.internal.verbosity", "ERROR");
     Set<DSRecord> anchors = new LinkedHashSet<>();
-    for (Record record : AnchorFormats.parse(text)) {
-      if (record instanceof DSRecord || record instanceof DNSKEYRecord) {
+    List<Record> records = AnchorFormats.parse(text);
+    // A whole DNSKEY set has zone-signing keys too, which are not kept safe for a board's lifetime.
+    boolean hasEntryKey = records.stream().anyMatch(BoardAnchors::isEntryKey);
+    for (Record record : records) {
+      if (record instanceof DSRecord
+          || (record instanceof DNSKEYRecord && (isEntryKey(record) || !hasEntryKey))) {
         add(anchors, record);
       }
     }
@@ -63,6 +67,11 @@ final class BoardAnchors {
     if (size != null && ALGORITHMS.contains(ds.getAlgorithm())) {
       anchors.add(ds);
     }
+  }
+
+  private static boolean isEntryKey(Record record) {
+    return record instanceof DNSKEYRecord
+        && (((DNSKEYRecord) record).getFlags() & DNSKEYRecord.Flags.SEP_KEY) != 0;
   }
 
   private static boolean maySign(DNSKEYRecord key) {

@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.Certificate;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.Extensions;
 
 /** Writes certificates as BearSSL's trust anchors. */
 final class BoardRoots {
@@ -20,6 +22,7 @@ final class BoardRoots {
       out.comment(certificate.getSubject().toString());
       String subject = out.array(number + "Subject", certificate.getSubject().getEncoded());
       try {
+        refuseNameConstraints(certificate);
         anchors.add(
             String.format(
                 "{{%s}, %s,\n     %s}",
@@ -31,6 +34,14 @@ final class BoardRoots {
       }
     }
     out.list("br_x509_trust_anchor", anchors);
+  }
+
+  private static void refuseNameConstraints(Certificate certificate) {
+    Extensions extensions = certificate.getTBSCertificate().getExtensions();
+    if (Extensions.getExtension(extensions, Extension.nameConstraints) != null) {
+      throw new IllegalArgumentException(
+          "it has name constraints, which BearSSL cannot apply, so it would vouch for any name");
+    }
   }
 
   /** Any other is trusted only as an origin's own. Version 1 cannot say, and old roots have it. */

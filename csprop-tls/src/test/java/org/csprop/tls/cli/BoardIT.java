@@ -280,6 +280,18 @@ class BoardIT {
     }
   }
 
+  /** Working past its end would spoil the output buffer, and then the stack. */
+  @Test
+  void withNoIdleInputBufferTheStackServes() throws Exception {
+    options = "small-buffer";
+    try (RealServer server = RealServer.openssl(Pki.mixed().saveIn(dir))) {
+      assertThat(connect(Pki.mixed(), server.port()).byWitness).isEqualTo(3);
+      gateway = Daemon.freePort();
+      assertThat(connect(Pki.mixed(), server.port()))
+          .isEqualTo(new Outcome(SERVED, 0, 0, 3, false, 1));
+    }
+  }
+
   @Test
   void p521IsRefusedUnlessItIsAllowed() throws Exception {
     Pki underIt = Pki.of(Pki.rsa("root", 65541), Pki.ec("secp521r1"), Pki.ec("secp256r1"));
