@@ -192,7 +192,7 @@ class SecureClient final : public Client {
   // The gateway is dialled first. If it is off, the wait is then neither the origin's nor the
   // limit's.
   bool dial(const IPAddress& address, uint16_t port) {
-    tlsLink_.begin();
+    hasGateway_ = tlsLink_.begin();
     detail::reportProgress();
     return transport_.connect(address, port) == 1;
   }
@@ -201,6 +201,9 @@ class SecureClient final : public Client {
     TlsProfile* const other = TlsProfile::current();
     TlsProfile::current() = &profile_;
     TlsProfile::apply(session_.client(), session_.chain(), roots_, rootCount_);
+    if (!hasGateway_) {
+      profile_.gateway_.doWithout();
+    }
     if (adjust_ != nullptr) {
       adjust_(session_.client());
     }
@@ -255,6 +258,7 @@ class SecureClient final : public Client {
   unsigned long drawnAt_ = 0;
   const char* message_ = "connect() has not been called";
   bool takesInsecure_ = true;
+  bool hasGateway_ = false;  // For this handshake.
 };
 
 }  // namespace csprop

@@ -96,6 +96,8 @@ void set(FieldReader& in, FieldWriter& /*out*/) {
       const uint16_t suite = BR_TLS_RSA_WITH_AES_128_GCM_SHA256;
       br_ssl_engine_set_suites(&context->eng, &suite, 1);
     });
+  } else if (option == "slow-origin") {
+    device->client.beforeHandshake([](br_ssl_client_context*) { skippedMillis += 60000; });
   } else if (option == "time-limit") {
     device->client.setTimeLimit(in.number());
   } else if (option == "skip-millis") {
@@ -130,7 +132,8 @@ void connect(FieldReader& in, FieldWriter& out) {
 }
 
 // Sends bytes, and reads until the connection ends. It answers with the digest of what came, how
-// many bytes went and came, BearSSL's error, and the memory's bytes ORed together.
+// many bytes went and came, BearSSL's error, the memory's bytes ORed together, and whether the
+// origin's socket was open after the writing.
 void exchange(FieldReader& in, FieldWriter& out) {
   csprop::SecureClient& client = device->client;
   const Bytes sent = in.bytes();
@@ -139,6 +142,7 @@ void exchange(FieldReader& in, FieldWriter& out) {
   for (bool writes = in.number() == 1; writes;) {
     writes = client.available() == 0 || client.write(sent.data, sent.size) > 0;
   }
+  const uint32_t holdsSocket = static_cast<bool>(device->toOrigin) ? 1 : 0;
   csprop::Hasher hasher(csprop::kSha256);
   uint32_t count = 0;
   while (client.connected() != 0) {
@@ -158,8 +162,8 @@ void exchange(FieldReader& in, FieldWriter& out) {
   for (const uint8_t each : device->memory) {
     left |= each;
   }
-  out.addNumbers(
-      {static_cast<uint32_t>(written), count, static_cast<uint32_t>(client.errorCode()), left});
+  out.addNumbers({static_cast<uint32_t>(written), count, static_cast<uint32_t>(client.errorCode()),
+                  left, holdsSocket});
 }
 
 }  // namespace

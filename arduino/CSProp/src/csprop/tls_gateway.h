@@ -23,6 +23,9 @@ class TlsGateway {
     roundTrips_ = 0;
   }
 
+  // Leaves the gateway out of the rest of this handshake.
+  void doWithout() { hasFailed_ = true; }
+
   // Has a v1.5 signature proven. If this returns true, the key has signed some message whose digest
   // is now in `digest`, and the caller must compare that with its own. If not, verify in full.
   bool recoverDigest(Buffer digest, const Key& key, const Hash& hash, Bytes signature);

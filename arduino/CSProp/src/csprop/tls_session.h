@@ -52,8 +52,10 @@ class TlsSession : Uncopyable {
     return true;
   }
 
-  // Sends all of the bytes, or gives up sending for good. What has arrived can still be read.
+  // Sends all of the bytes, or gives up sending for good. A record that has arrived can still be
+  // read.
   bool write(Bytes bytes) {
+    canSend_ = isAlive();
     while (bytes.size > 0 && runUntil(BR_SSL_SENDAPP, millis())) {
       size_t size = 0;
       uint8_t* room = br_ssl_engine_sendapp_buf(engine(), &size);
@@ -63,14 +65,21 @@ class TlsSession : Uncopyable {
       br_ssl_engine_flush(engine(), 0);
       bytes = bytes.from(size);
     }
-    canSend_ = bytes.size == 0 && runUntil(BR_SSL_SENDAPP, millis());
-    return canSend_;
+    if (bytes.size == 0 && runUntil(BR_SSL_SENDAPP, millis())) {
+      return true;
+    }
+    arrived();
+    return false;
   }
 
   // Returns the bytes that have arrived and are not yet consumed. It does not wait for more.
   Bytes arrived() {
     // An origin could send empty records for ever.
     for (int steps = 0; steps < 64 && isOpen_ && !isIn(BR_SSL_RECVAPP) && step(); steps++) {
+    }
+    // A radio may give a failed socket's number to its next connection, so it is not read again.
+    if (isOpen_ && !canSend_) {
+      transport_.stop();
     }
     size_t size = 0;
     const uint8_t* data = isOpen_ ? br_ssl_engine_recvapp_buf(engine(), &size) : nullptr;
@@ -125,7 +134,7 @@ class TlsSession : Uncopyable {
     if (size < 2 || size > kReadSize || name[size - 1] != '.') {
       return name;
     }
-    char* copy = static_cast<char*>(memcpy(room, name, size));
+    char* copy = static_cast<char*>(memcpy(room, name, size + 1));
     copy[size - 1] = '\0';
     return copy;
   }
@@ -158,11 +167,11 @@ class TlsSession : Uncopyable {
     return count > 0;
   }
 
-  // Returns true once the engine is in this state and has nothing to send.
+  // Returns true once the engine is in this state and has nothing to send. A failure is final.
   bool runUntil(unsigned state, unsigned long start) {
     while (isOpen_ && canSend_ && (!isIn(state) || isIn(BR_SSL_SENDREC))) {
       if (millis() - start > timeLimit_ || (!step() && !isAlive())) {
-        return false;
+        canSend_ = false;
       }
       yield();
     }

@@ -254,6 +254,14 @@ class SecureClientIT {
   }
 
   @Test
+  void aPauseThatEndsDuringAHandshakeCostsItNoDialling() throws Exception {
+    start(true, relay.port(), Daemon.freePort(), "ca.pem");
+    board.call("client-set", "slow-origin");
+    assertThat(attempt(origin.port(), WWW, "by-address"))
+        .isEqualTo(new Attempt(CONNECTED, 1, 1, 0));
+  }
+
+  @Test
   void anOriginThatIsAbsentOrSilentIsNamed() throws Exception {
     assertThat(attempt(Daemon.freePort(), WWW, "").message)
         .contains("does not take the connection");
@@ -299,7 +307,10 @@ class SecureClientIT {
     new Random(size).nextBytes(bytes);
     byte[] sent = ByteBuffer.allocate(4 + size).putInt(size).put(bytes).array();
     List<byte[]> fields = board.call("client-exchange", sent, writesOn ? 1 : 0);
-    List<Integer> numbers = BoardInputs.numbers(fields.subList(1, fields.size()));
+    List<Integer> numbers = BoardInputs.numbers(fields.subList(1, 5));
+    assertThat(BoardInputs.numbers(fields.subList(5, 6)))
+        .as("only a failed write gives the socket up")
+        .containsExactly(writesOn ? 0 : 1);
     assertThat(fields.get(0)).isEqualTo(Hash.SHA256.digest(Arrays.copyOf(bytes, numbers.get(1))));
     return numbers;
   }
