@@ -43,8 +43,8 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
-      <groupId>ch.qos.logback</groupId>
-      <artifactId>logback-classic</artifactId>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
@@ -115,8 +115,8 @@
                   </manifestEntries>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
-                  <resource>logback.xml</resource>
-                  <file>${project.basedir}/../csprop-core/src/runnable/logback.xml</file>
+                  <resource>simplelogger.properties</resource>
+                  <file>${project.basedir}/../csprop-core/src/runnable/simplelogger.properties</file>
                 </transformer>
               </transformers>
             </configuration>

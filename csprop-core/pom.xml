@@ -70,7 +70,6 @@
               <outputFile>${project.build.directory}/csprop.jar</outputFile>
               <artifactSet>
                 <excludes>
-                  <exclude>io.netty:*</exclude>
                   <exclude>io.prometheus:*</exclude>
                   <exclude>org.jmdns:*</exclude>
                 </excludes>

@@ -30,8 +30,8 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>ch.qos.logback</groupId>
-      <artifactId>logback-classic</artifactId>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -42,11 +42,6 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-handler</artifactId>
       <optional>true</optional>
     </dependency>
   </dependencies>
@@ -71,8 +66,8 @@
                   </manifestEntries>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
-                  <resource>logback.xml</resource>
-                  <file>${project.basedir}/../csprop-core/src/runnable/logback.xml</file>
+                  <resource>simplelogger.properties</resource>
+                  <file>${project.basedir}/../csprop-core/src/runnable/simplelogger.properties</file>
                 </transformer>
               </transformers>
             </configuration>
@@ -84,6 +79,26 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/csprop-validator.jar</outputFile>
+              <!-- A device gets only the classes that its commands reach, and so no gateway. -->
+              <minimizeJar>true</minimizeJar>
+              <entryPoints>
+                <entryPoint>org.csprop.dnssec.cli.ValidatorMain</entryPoint>
+              </entryPoints>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>org.csprop:*</artifact>
+                  <excludes>
+                    <exclude>**/package-info.class</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.bouncycastle:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/*</exclude>
+                    <exclude>**/*.properties</exclude>
+                  </excludes>
+                </filter>
+              </filters>
               <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>org.csprop.dnssec.cli.ValidatorMain</mainClass>
@@ -92,8 +107,8 @@
                   </manifestEntries>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
-                  <resource>logback.xml</resource>
-                  <file>${project.basedir}/../csprop-core/src/runnable/logback.xml</file>
+                  <resource>simplelogger.properties</resource>
+                  <file>${project.basedir}/../csprop-core/src/runnable/simplelogger.properties</file>
                 </transformer>
               </transformers>
             </configuration>

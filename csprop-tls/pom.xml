@@ -35,8 +35,8 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>ch.qos.logback</groupId>
-      <artifactId>logback-classic</artifactId>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -81,8 +81,8 @@
                   </manifestEntries>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
-                  <resource>logback.xml</resource>
-                  <file>${project.basedir}/../csprop-core/src/runnable/logback.xml</file>
+                  <resource>simplelogger.properties</resource>
+                  <file>${project.basedir}/../csprop-core/src/runnable/simplelogger.properties</file>
                 </transformer>
               </transformers>
             </configuration>

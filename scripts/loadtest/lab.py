@@ -1,9 +1,9 @@
-"""The signed zones and the servers of a load run, all on loopback."""
+"""The servers of a load run, all on loopback."""
 
-import os
 import re
 import socket
 import subprocess
+import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator
@@ -11,17 +11,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-TARGET = Path(__file__).resolve().parents[2] / "csprop-dnssec" / "target"
-JAVA_BIN = os.environ["JAVA_HOME"] + "/bin/" if os.environ.get("JAVA_HOME") else ""
-RESOLVER = str(TARGET / "csprop-resolver.jar")
-VALIDATOR = str(TARGET / "csprop-validator.jar")
+from programs import Installation, run
+from zones import Zones
 
-#: Each zone has this many wildcards and hosts: `*.K` and `hK` have the address 192.0.2.K.
-BUCKETS = 200
-EXPONENTS = {"e65537": 65537, "e65541": 65541}
-APEX = "$TTL 86400\n$ORIGIN {}\n@ SOA ns.invalid. a.invalid. 1 9 9 9 3600\n@ NS ns.invalid.\n"
-UNIT_ENVIRONMENT = {"MALLOC_ARENA_MAX": "2"}
-ROOT_SOA_QUERY = bytes.fromhex("0001 0100 0001 0000 0000 0000 00 0006 0001")
+LOCALHOST_QUERY = bytes.fromhex("0001 0100 0001 0000 0000 0000") + b"\x09localhost\0\0\1\0\1"
+#: Without this a full collection leaves some garbage in place, and it counts as live.
+NO_DEAD_OBJECTS = "-XX:MarkSweepDeadRatio=0"
 
 
 @dataclass
@@ -41,15 +36,12 @@ class Server:
         return float(found[1])
 
     def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        """Reads the clock that clock_getcpuclockid would give, which counts nanoseconds."""
+        return time.clock_gettime(~self.pid << 3 | 2)
 
-
-def run(*command: str, cwd: Path | None = None) -> str:
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600)
-    if done.returncode:
-        raise RuntimeError(f"{command[0]} failed: {done.stdout}{done.stderr}")
-    return done.stdout
+    def memory_mib(self, field: str) -> float:
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return int(re.findall(field + r":\s*(\d+)", status)[0]) / 2**10
 
 
 def free_port() -> int:
@@ -60,33 +52,15 @@ def free_port() -> int:
 
 
 class Lab:
-    """A root with a signed zone for each exponent, and the unsigned zone `plain`."""
-
-    def __init__(self, directory: Path) -> None:
-        self.dir = directory
-        wildcards = "".join(f"*.{k} A 192.0.2.{k}\n" for k in range(BUCKETS))
-        hosts = "".join(f"h{k} A 192.0.2.{k}\n" for k in range(BUCKETS))
-        (directory / "plain.zone").write_text(APEX.format("plain.") + wildcards)
-        root = "plain. NS ns.invalid.\n"
-        for zone, exponent in EXPONENTS.items():
-            content = wildcards + hosts + "*.forged A 192.0.2.251\n"
-            root += f"{zone}. NS ns.invalid.\n" + self._sign(zone, f"{zone}.", exponent, content)
-            signed = directory / f"{zone}.zone"
-            signed.write_text(signed.read_text().replace("192.0.2.251", "203.0.113.66"))
-        (directory / "anchor.ds").write_text(self._sign("root", ".", 65537, root))
-
-    def _sign(self, name: str, origin: str, exponent: int, content: str) -> str:
-        """Writes the signed zone, and returns its DS record."""
-        make = (JAVA_BIN + "java", "-jar", RESOLVER, "zone-key", origin, f"--exponent={exponent}")
-        keys = [run(*make, *flag, cwd=self.dir).strip() for flag in (["--ksk"], [])]
-        (self.dir / name).write_text(APEX.format(origin) + content)
-        run("ldns-signzone", "-f", f"{name}.zone", name, *keys, cwd=self.dir)
-        return run("ldns-key2ds", "-n", "-2", f"{keys[0]}.key", cwd=self.dir)
+    def __init__(self, zones: Zones) -> None:
+        self.zones = zones
+        self.dir = zones.dir
+        self.release = zones.release
 
     @contextmanager
     def nsd(self) -> Iterator[Server]:
         port = free_port()
-        zones = {".": "root", "plain": "plain"} | {zone: zone for zone in EXPONENTS}
+        zones = {name: name.rstrip(".") or "root" for name in self.zones.names}
         (self.dir / "nsd.conf").write_text(
             f'server:\n ip-address: 127.0.0.1@{port}\n zonesdir: "{self.dir}"\n xfrdir: "."\n'
             ' username: ""\n chroot: ""\n database: ""\n pidfile: ""\n xfrdfile: ""\n'
@@ -98,8 +72,8 @@ class Lab:
             yield server
 
     @contextmanager
-    def unbound(self, upstream: Server, threads: int) -> Iterator[Server]:
-        """Validates, as the daemon does, with room to cache every name of the run."""
+    def unbound(self, upstream: Server, threads: int, device: Installation) -> Iterator[Server]:
+        """Validates, as the daemon does. Its caches have their default sizes."""
         port = free_port()
         config = self.dir / f"unbound-{port}.conf"
         config.write_text(
@@ -107,44 +81,69 @@ class Lab:
             ' username: ""\n chroot: ""\n pidfile: ""\n use-syslog: no\n do-ip6: no\n'
             " outgoing-interface: 127.0.0.1\n do-not-query-localhost: no\n"
             ' trust-anchor-file: "anchor.ds"\n trust-anchor-signaling: no\n'
-            f" num-threads: {threads}\n msg-cache-size: 16m\n rrset-cache-size: 32m\n"
+            f" num-threads: {threads}\n"
             f'forward-zone:\n name: "."\n forward-addr: 127.0.0.1@{upstream.port}\n'
         )
-        with self._serving(["unbound", "-d", "-c", str(config)], port, 0) as server:
+        with self._serving([device.peer("unbound"), "-d", "-c", str(config)], port, 0) as server:
+            yield server
+
+    @contextmanager
+    def dnsmasq(self, upstream: Server, device: Installation) -> Iterator[Server]:
+        port = free_port()
+        anchor = ",".join((self.dir / "anchor.ds").read_text().split()[-4:])
+        command = [device.peer("dnsmasq"), "--keep-in-foreground", "--conf-file=/dev/null"]
+        command += ["--no-resolv", "--no-hosts", "--pid-file=", "--log-facility=-"]
+        command += ["--listen-address=127.0.0.1", "--bind-interfaces", f"--port={port}"]
+        command += [f"--server=127.0.0.1#{upstream.port}", "--address=/localhost/127.0.0.1"]
+        command += ["--dnssec", f"--trust-anchor=.,{anchor}", "--cache-size=1000"]
+        with self._serving(command, port, 0) as server:
             yield server
 
     @contextmanager
     def gateway(self, upstream: Server, *options: str) -> Iterator[Server]:
-        jvm = ["-Xmx128m", "-jar", RESOLVER]
-        with self._jar(jvm, [f"--upstream=127.0.0.1:{upstream.port}", *options]) as server:
+        jvm = ["-Xmx128m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError", NO_DEAD_OBJECTS]
+        command = ["env", "MALLOC_ARENA_MAX=2", *self.release.command("csprop-resolver", *jvm)]
+        with self._jar(command, [f"--upstream=127.0.0.1:{upstream.port}", *options]) as server:
             yield server
 
     @contextmanager
-    def daemon(self, gateway: Server, *jvm_flags: str) -> Iterator[Server]:
-        jvm = ["-Xmx32m", *jvm_flags, "-jar", VALIDATOR]
-        options = [f"--gateway=127.0.0.1:{gateway.port}", "-a", "anchor.ds", "--require-proofs"]
-        with self._jar(jvm, [*options, "--no-state"]) as server:
+    def daemon(
+        self, gateway: Server, command: list[str], check: str = "--require-proofs"
+    ) -> Iterator[Server]:
+        options = [f"--gateway=127.0.0.1:{gateway.port}", "-a", "anchor.ds", check]
+        with self._jar(command, [*options, f"--state=state-{free_port()}"]) as server:
             yield server
 
     @contextmanager
-    def _jar(self, jvm: list[str], options: list[str]) -> Iterator[Server]:
+    def tls(self) -> Iterator[tuple[str, str]]:
+        """Yields the URL of an origin under `ca.pem`, and the address of a TLS gateway."""
+        tls = self.release.command("csprop-tls")
+        run(*tls, "ca", "127.0.0.1", cwd=self.dir)
+        origin, gateway = (f"127.0.0.1:{free_port()}" for _ in range(2))
+        identity = ["--cert=127.0.0.1.pem", "--key=127.0.0.1.key"]
+        with (
+            self._serving([*tls, "testbed", f"--listen={origin}", *identity], 0, 0),
+            self._serving([*tls, "gateway", f"--listen={gateway}"], 0, 0),
+        ):
+            yield f"https://{origin}/", gateway
+
+    @contextmanager
+    def _jar(self, command: list[str], options: list[str]) -> Iterator[Server]:
         port, metrics = free_port(), free_port()
-        java = [JAVA_BIN + "java", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError"]
-        # Without this a full collection leaves some garbage in place, and it counts as live.
-        java += ["-XX:MarkSweepDeadRatio=0", *jvm]
         serve = ["serve", f"--listen=127.0.0.1:{port}", f"--metrics={metrics}", *options]
-        with self._serving(java + serve, port, metrics) as server:
+        with self._serving(command + serve, port, metrics) as server:
             yield server
 
     @contextmanager
     def _serving(self, command: list[str], port: int, metrics: int) -> Iterator[Server]:
-        log = self.dir / f"{port}.log"
-        with log.open("w") as out:
-            env = os.environ | (UNIT_ENVIRONMENT if metrics else {})
-            process = subprocess.Popen(command, cwd=self.dir, env=env, stdout=out, stderr=out)
+        """Waits until a peer answers DNS, or one of our servers says that it listens."""
+        with tempfile.NamedTemporaryFile(dir=self.dir, delete=False) as out:
+            log = Path(out.name)
+            process = subprocess.Popen(command, cwd=self.dir, stdout=out, stderr=out)
+        is_peer = port and not metrics
         try:
             deadline = time.monotonic() + 120
-            while not (_answers(port) and (not metrics or "listening on" in log.read_text())):
+            while not (_answers(port) if is_peer else "listening on" in log.read_text()):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"{command[0]} did not start: {log.read_text()}")
                 time.sleep(0.1)
@@ -161,7 +160,7 @@ def _answers(port: int) -> bool:
         client.settimeout(1)
         try:
             client.connect(("127.0.0.1", port))
-            client.send(ROOT_SOA_QUERY)
+            client.send(LOCALHOST_QUERY)
             return bool(client.recv(2048))
         except OSError:
             return False

@@ -1,16 +1,22 @@
 """Loads the device's daemon and the gateway on loopback. Exits 1 if a target is missed."""
 
 import argparse
+import platform
 import signal
 import sys
 import tempfile
 from pathlib import Path
 
+import footprint
 import memory
 import speed
+import uncached
 from lab import Lab
+from programs import Installation
+from zones import Zones
 
-PARTS = ["answers", "proofs", "memory"]
+PARTS = ["uncached", "start", "resident", "answers", "proofs", "memory"]
+PROFILES = ["native", "i386"] if platform.machine() == "x86_64" else ["native"]
 
 
 def arguments() -> argparse.Namespace:
@@ -18,6 +24,12 @@ def arguments() -> argparse.Namespace:
         prog="scripts/load", description=__doc__, epilog="Example: scripts/load --only answers"
     )
     parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
+    parser.add_argument(
+        "--profile",
+        choices=PROFILES,
+        action="append",
+        help="run uncached and resident only on these programs",
+    )
     parser.add_argument(
         "--names",
         type=int,
@@ -39,11 +51,22 @@ def measure(args: argparse.Namespace, directory: Path) -> list[str]:
     """Returns the targets that were missed."""
     parts = args.only or PARTS
     missed = []
-    print("signing", file=sys.stderr)
-    lab = Lab(directory)
+    print("packing and signing", file=sys.stderr)
+    release = Installation.unpack(directory)
+    zones = uncached.names_needed(args.rounds) if {"uncached", "resident"} & set(parts) else 1
+    lab = Lab(Zones(directory, release, zones))
     with lab.nsd() as nsd:
-        if "answers" in parts and not speed.cached_answers(lab, nsd, args.seconds, args.rounds):
-            missed.append(f"cached answers at {speed.TARGET_RATIO} of Unbound's rate")
+        with lab.gateway(nsd) as gateway:
+            for profile in args.profile or PROFILES:
+                device = release.on_i386() if profile == "i386" and zones > 1 else release
+                if "uncached" in parts:
+                    missed += uncached.measure(lab, gateway, device, profile, args.rounds)
+                if "resident" in parts:
+                    missed += footprint.resident(lab, gateway, device, profile, zones)
+            if "start" in parts:
+                missed += footprint.start_up(lab, gateway, args.rounds) + footprint.jar(release)
+        if "answers" in parts:
+            missed += speed.cached_answers(lab, nsd, args.seconds, args.rounds)
         if "proofs" in parts:
             speed.proofs(lab, nsd, args.seconds, args.rounds)
         if "memory" in parts and not memory.distinct_names(lab, nsd, args.names):

@@ -5,9 +5,11 @@ import statistics
 import sys
 from contextlib import ExitStack
 
-from lab import BUCKETS, EXPONENTS, Lab, Server, run
+from lab import Lab, Server
+from programs import run
+from zones import BUCKETS, EXPONENTS
 
-TARGET_RATIO = 0.7
+TARGET_RATIOS = {"daemon": 0.9, "gateway": 0.7}
 #: Option 65463, version 1, and the request for a witness with a least e_low of 3.
 WITNESS_OPTION = "65463:010200000000000003"
 
@@ -35,17 +37,16 @@ def dnsperf(lab: Lab, server: Server, file: str, *options: str) -> dict[str, flo
     }
 
 
-def cached_answers(lab: Lab, nsd: Server, seconds: int, rounds: int) -> bool:
-    """Loads the servers by turns, since a machine's speed drifts. Tells if the target is met."""
+def cached_answers(lab: Lab, nsd: Server, seconds: int, rounds: int) -> list[str]:
+    """Loads the servers by turns, since a machine's speed drifts. Returns the missed targets."""
     names = (f"h{k}.{zone} A\n" for zone in EXPONENTS for k in range(BUCKETS))
     (lab.dir / "cached").write_text("".join(names))
     with ExitStack() as stack:
         gateway = stack.enter_context(lab.gateway(nsd))
         servers = {
-            "Unbound, 1 thread": stack.enter_context(lab.unbound(nsd, 1)),
-            "Unbound, 2 threads": stack.enter_context(lab.unbound(nsd, 2)),
-            "daemon": stack.enter_context(lab.daemon(gateway)),
-            "daemon, C1": stack.enter_context(lab.daemon(gateway, "-XX:TieredStopAtLevel=1")),
+            "Unbound, 1 thread": stack.enter_context(lab.unbound(nsd, 1, lab.release)),
+            "Unbound, 2 threads": stack.enter_context(lab.unbound(nsd, 2, lab.release)),
+            "daemon": stack.enter_context(lab.daemon(gateway, lab.release.daemon())),
             "gateway": gateway,
         }
         runs: dict[str, list[dict[str, float]]] = {name: [] for name in servers}
@@ -68,7 +69,11 @@ def cached_answers(lab: Lab, nsd: Server, seconds: int, rounds: int) -> bool:
         lost = sum(r["lost"] for r in runs[name])
         spread = f"{min(each):,.0f} to {max(each):,.0f}"
         print(f"| {name} | {rate:,.0f} | {spread} | {rate / peer:.2f} | {cpu:.1f} | {lost:.0f} |")
-    return min(rates["daemon"], rates["gateway"]) >= TARGET_RATIO * peer
+    return [
+        f"the {name}'s cached answers at {target} of Unbound's rate"
+        for name, target in TARGET_RATIOS.items()
+        if rates[name] < target * peer
+    ]
 
 
 def proofs(lab: Lab, nsd: Server, seconds: int, rounds: int) -> None:

@@ -7,7 +7,9 @@ import org.csprop.cli.config.ConfigArguments;
 import org.csprop.ops.Faults;
 import org.csprop.ops.Printable;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.ExecutionException;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.RunLast;
@@ -15,6 +17,9 @@ import picocli.CommandLine.RunLast;
 /** Runs a command: results on stdout, and a mistake as one line on stderr with exit code 2. */
 public final class Commands {
   private static final int MISTAKE = 2;
+
+  /** These properties are read when the first logger is made. */
+  private static final String LOGGING = "org.slf4j.simpleLogger.";
 
   private Commands() {}
 
@@ -25,14 +30,20 @@ public final class Commands {
   public static void exit(Object command, String... args) {
     CrashHandler handler = CrashHandler.install();
     Stdout.install();
-    CommandLine line = of(command);
+    System.setProperty(LOGGING + "log.org.csprop", System.getProperty("csprop.log", "INFO"));
+    // picocli would look for the classes of types that no option has.
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    System.setProperty("picocli.disable.closures", "true");
+    CommandLine line = prepare(onlyNamed(command, args), command);
     handler.expect(Crash.of(line));
     line.setExecutionStrategy(
         parsed -> {
           Crash crash = Crash.of(chosen(parsed));
           handler.expect(crash);
           if (crash.isService) {
-            NettyFaults.install();
+            // The locale data behind these would be a tenth of a short command's time.
+            System.setProperty(LOGGING + "showDateTime", "true");
+            System.setProperty(LOGGING + "dateTimeFormat", "yyyy-MM-dd HH:mm:ss,SSS");
           }
           return execute(parsed);
         });
@@ -48,7 +59,23 @@ public final class Commands {
 
   /** Returns a command line for a picocli command. Running it never ends the JVM. */
   public static CommandLine of(Object command) {
-    CommandLine line = new CommandLine(command);
+    return prepare(new CommandLine(command), command);
+  }
+
+  /** Leaves out the subcommands that cannot be meant, since reading them all takes a while. */
+  private static CommandLine onlyNamed(Object command, String... args) {
+    Command whole = command.getClass().getAnnotation(Command.class);
+    for (Class<?> subcommand : whole.subcommands()) {
+      if (args.length > 0 && subcommand.getAnnotation(Command.class).name().equals(args[0])) {
+        CommandSpec parent = CommandSpec.create().name(whole.name()).scopeType(whole.scope());
+        return new CommandLine(parent.mixinStandardHelpOptions(whole.mixinStandardHelpOptions()))
+            .addSubcommand(subcommand);
+      }
+    }
+    return new CommandLine(command);
+  }
+
+  private static CommandLine prepare(CommandLine line, Object command) {
     String version = command.getClass().getPackage().getImplementationVersion();
     line.getCommandSpec().version(line.getCommandName() + " " + version);
     ConfigArguments.install(line);

@@ -16,19 +16,26 @@ final class CheckedSum implements Sum {
   private final int end;
   private int position;
 
-  private final Point sum = new Point();
-  private final Residue slope = new Residue();
-  private final Residue firstSlope = new Residue();
-  private final Residue run = new Residue();
-  private final Residue rise = new Residue();
-  private final Residue nextX = new Residue();
-  private final Residue scratch = new Residue();
+  private final Point sum;
+  private final Residue slope;
+  private final Residue firstSlope;
+  private final Residue run;
+  private final Residue rise;
+  private final Residue nextX;
+  private final Residue scratch;
 
   /** Reads slopes from part of an array. */
   CheckedSum(Group group, byte[] slopes, int from, int to) {
     this.group = group;
     this.slopes = slopes;
     field = group.field;
+    sum = new Point(field);
+    slope = field.newResidue();
+    firstSlope = field.newResidue();
+    run = field.newResidue();
+    rise = field.newResidue();
+    nextX = field.newResidue();
+    scratch = field.newResidue();
     size = group.curve.size();
     position = from;
     end = to;
@@ -88,7 +95,7 @@ final class CheckedSum implements Sum {
       add(doubled);
       odd[i] = copy();
     }
-    return new Multiples(odd);
+    return new Multiples(field, odd);
   }
 
   boolean hasSlopesLeft() {
@@ -96,7 +103,7 @@ final class CheckedSum implements Sum {
   }
 
   private Point copy() {
-    Point point = new Point();
+    Point point = new Point(field);
     point.set(sum);
     return point;
   }

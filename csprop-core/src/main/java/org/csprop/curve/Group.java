@@ -1,7 +1,5 @@
 package org.csprop.curve;
 
-import static org.csprop.curve.kernel.Montgomery.ZERO;
-
 import java.math.BigInteger;
 import org.bouncycastle.util.BigIntegers;
 import org.bouncycastle.util.encoders.Hex;
@@ -21,7 +19,7 @@ final class Group {
   /** The x-coordinate 1. Its square stands for −a/3. */
   final Residue unitX;
 
-  final Residue unitXSquared = new Residue();
+  final Residue unitXSquared;
 
   /** G, 2^h·G, and X = 2^(h/2)·G, at which every proof's sum ends. */
   final Point generator;
@@ -31,17 +29,19 @@ final class Group {
 
   private final BigInteger orderReciprocal;
   private final Residue one;
-  private final Residue threeUnitsSquared = new Residue();
+  private final Residue threeUnitsSquared;
   private final Residue b;
 
   private Group(Curve curve, Montgomery field, String order, String b, String... points) {
     this.curve = curve;
     this.field = field;
+    unitXSquared = field.newResidue();
+    threeUnitsSquared = field.newResidue();
     this.order = new BigInteger(order, 16);
     orderReciprocal = BigInteger.ONE.shiftLeft(4 * curve.halfBits()).divide(this.order);
     one = field.of(BigInteger.ONE);
     unitX = lower(field.of(BigInteger.ONE), 1);
-    field.square(unitXSquared, unitX, ZERO);
+    field.square(unitXSquared, unitX, field.zero);
     threeUnitsSquared.setMultiple(3, unitXSquared);
     this.b = lower(field.of(new BigInteger(b, 16)), 5);
     generator = constant(points[0]);
@@ -67,13 +67,13 @@ final class Group {
 
   /** Reads a point, and returns null unless both numbers are below p and it is on the curve. */
   @Nullable Point read(byte[] xBytes, int xOffset, byte[] yBytes, int yOffset) {
-    Point point = new Point();
+    Point point = new Point(field);
     if (!field.read(point.x, xBytes, xOffset) || !field.read(point.y, yBytes, yOffset)) {
       return null;
     }
     lower(point.x, 1);
     lower(point.y, 2);
-    Residue gap = new Residue();
+    Residue gap = field.newResidue();
     field.square(gap, point.y, cubic(point.x));
     return field.isZero(gap) ? point : null;
   }
@@ -85,14 +85,14 @@ final class Group {
     Residue[] powers = new Residue[16];
     powers[0] = field.of(field.radix());
     for (int i = 1; i < powers.length; i++) {
-      powers[i] = new Residue();
+      powers[i] = field.newResidue();
       field.multiply(powers[i], powers[i - 1], square);
     }
     Residue root = field.of(field.radix());
     for (byte pair : BigIntegers.asUnsignedByteArray(p.add(BigInteger.ONE).shiftRight(2))) {
       for (int shift = 4; shift >= 0; shift -= 4) {
         for (int i = 0; i < 4; i++) {
-          field.square(root, root, ZERO);
+          field.square(root, root, field.zero);
         }
         int digit = (pair >> shift) & 15;
         if (digit != 0) {
@@ -105,7 +105,7 @@ final class Group {
 
   /** Returns x³ − 3x + b. */
   private Residue cubic(Residue x) {
-    Residue value = new Residue();
+    Residue value = field.newResidue();
     field.square(value, x, threeUnitsSquared);
     field.multiply(value, value, x);
     value.setSum(value, b);

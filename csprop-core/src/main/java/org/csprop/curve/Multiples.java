@@ -1,5 +1,6 @@
 package org.csprop.curve;
 
+import org.csprop.curve.kernel.Montgomery;
 import org.csprop.rsa.ProofException;
 
 /** The multiples of one point that the digits of a {@link Naf} stand for. Immutable. */
@@ -8,11 +9,11 @@ final class Multiples {
   private final Point[] negative;
 
   /** Takes P, 3P, 5P and so on. */
-  Multiples(Point[] odd) {
+  Multiples(Montgomery field, Point[] odd) {
     positive = odd;
     negative = new Point[odd.length];
     for (int i = 0; i < odd.length; i++) {
-      negative[i] = odd[i].negated();
+      negative[i] = odd[i].negated(field);
     }
   }
 

@@ -1,11 +1,17 @@
 package org.csprop.curve;
 
+import org.csprop.curve.kernel.Montgomery;
 import org.csprop.curve.kernel.Residue;
 
 /** A point other than infinity, with reduced coordinates in the form of its {@link Group}. */
 final class Point {
-  final Residue x = new Residue();
-  final Residue y = new Residue();
+  final Residue x;
+  final Residue y;
+
+  Point(Montgomery field) {
+    x = field.newResidue();
+    y = field.newResidue();
+  }
 
   /** Becomes a. */
   void set(Point a) {
@@ -13,8 +19,8 @@ final class Point {
     y.set(a.y);
   }
 
-  Point negated() {
-    Point opposite = new Point();
+  Point negated(Montgomery field) {
+    Point opposite = new Point(field);
     opposite.x.set(x);
     opposite.y.setMultiple(-1, y);
     return opposite;

@@ -1,7 +1,5 @@
 package org.csprop.curve;
 
-import static org.csprop.curve.kernel.Montgomery.ZERO;
-
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,17 +21,21 @@ final class ScaledSum implements Sum {
   private final List<Residue> runs = new ArrayList<>();
 
   private final Residue scale;
-  private final Point sum = new Point();
+  private final Point sum;
 
   /** The second point of a line. After the line it is the A before it, on the new scale. */
-  private final Point other = new Point();
+  private final Point other;
 
-  private final Residue power = new Residue();
-  private final Residue scratch = new Residue();
+  private final Residue power;
+  private final Residue scratch;
 
   ScaledSum(Group group) {
     this.group = group;
     field = group.field;
+    sum = new Point(field);
+    other = new Point(field);
+    power = field.newResidue();
+    scratch = field.newResidue();
     scale = field.of(field.radix());
   }
 
@@ -59,14 +61,14 @@ final class ScaledSum implements Sum {
 
   @Override
   public void twice() {
-    Residue rise = new Residue();
-    field.square(power, scale, ZERO);
+    Residue rise = field.newResidue();
+    field.square(power, scale, field.zero);
     field.multiply(power, power, group.unitX);
     scratch.setSum(sum.x, power);
     power.setDifference(sum.x, power);
     field.multiply(rise, scratch, power);
     rise.setMultiple(3, rise);
-    Residue run = new Residue();
+    Residue run = field.newResidue();
     run.setSum(sum.y, sum.y);
     draw(rise, run, /* isChord= */ false);
   }
@@ -107,12 +109,12 @@ final class ScaledSum implements Sum {
   }
 
   private void chord() throws ProofException {
-    Residue run = new Residue();
+    Residue run = field.newResidue();
     run.setDifference(other.x, sum.x);
     if (field.isZero(run)) {
       throw new ProofException("the signature has no proof, as its sum meets a vertical line");
     }
-    Residue rise = new Residue();
+    Residue rise = field.newResidue();
     rise.setDifference(other.y, sum.y);
     draw(rise, run, /* isChord= */ true);
   }
@@ -134,14 +136,14 @@ final class ScaledSum implements Sum {
 
   /** Multiplies x by the factor's square and y by its cube, which it leaves in {@link #power}. */
   private void rescale(Point out, Point point, Residue factor) {
-    field.square(power, factor, ZERO);
+    field.square(power, factor, field.zero);
     field.multiply(out.x, point.x, power);
     field.multiply(power, power, factor);
     field.multiply(out.y, point.y, power);
   }
 
   private void swap() {
-    Point held = new Point();
+    Point held = new Point(field);
     held.set(sum);
     sum.set(other);
     other.set(held);

@@ -38,6 +38,16 @@ public final class Faults {
     }
   }
 
+  /** Runs a task, and hands whatever it throws to this thread's uncaught-exception handler. */
+  public static void reported(Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException | Error e) {
+      Thread thread = Thread.currentThread();
+      thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
+    }
+  }
+
   /** Wraps a task that nothing would start again, so that whatever it throws is escalated. */
   public static Runnable vital(Runnable task) {
     return () -> {

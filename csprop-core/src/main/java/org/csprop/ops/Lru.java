@@ -53,6 +53,17 @@ public final class Lru<K, V> {
     return value;
   }
 
+  /** Removes every key. */
+  public synchronized void clear() {
+    entries.clear();
+    weight = 0;
+  }
+
+  /** Counts the entries. */
+  public synchronized int size() {
+    return entries.size();
+  }
+
   /** Returns the weight of all the entries. */
   public synchronized long weight() {
     return weight;

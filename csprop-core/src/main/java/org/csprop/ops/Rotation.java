@@ -40,8 +40,13 @@ public final class Rotation<T> {
   /** Returns every gateway, the best first. */
   public synchronized List<T> order() {
     Collection<T> current = gateways.get();
-    queue.retainAll(current);
-    queue.addAll(current);
+    if (!queue.containsAll(current) || queue.size() != current.size()) {
+      queue.retainAll(current);
+      queue.addAll(current);
+    }
+    if (setAsideAt.isEmpty()) {
+      return new ArrayList<>(queue);
+    }
     long now = nanoTime.getAsLong();
     if (setAsideAt.size() > MAX_REMEMBERED) {
       setAsideAt.keySet().retainAll(queue);

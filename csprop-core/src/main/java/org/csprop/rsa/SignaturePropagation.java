@@ -86,7 +86,7 @@ public final class SignaturePropagation {
     if (!key.exceeds(base) || !scheme.fits(key)) {
       throw new SignatureException("the signature does not fit the key");
     }
-    byte[] encoded = key.toBytes(base.modPow(exponent, key.modulus()));
+    byte[] encoded = key.power(key.toBytes(base), 0, exponent);
     if (!scheme.encodes(key, encoded, digest)) {
       throw new SignatureException("the signature does not match the message and key");
     }

@@ -1,6 +1,5 @@
 package org.csprop.cli;
 
-import io.netty.util.concurrent.DefaultEventExecutor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,6 +8,8 @@ import java.util.concurrent.CountDownLatch;
 import org.csprop.ops.Faults;
 import org.csprop.ops.io.InputFile;
 import org.csprop.ops.io.OutputFile;
+import org.csprop.ops.loop.EventLoop;
+import org.csprop.ops.loop.LoopThread;
 import org.csprop.testkit.Run;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -63,7 +64,12 @@ class FaultyCommand implements Callable<Integer> {
       case "bug" -> bug();
       case "heap-on-thread" -> waitInVain(() -> new Thread(FaultyCommand::fillHeap).start());
       case "heap-on-loop" ->
-          waitInVain(() -> new DefaultEventExecutor().execute(() -> held = new Object[1 << 28]));
+          waitInVain(
+              () -> {
+                EventLoop loop = new EventLoop();
+                loop.execute(() -> held = new Object[1 << 28]);
+                new LoopThread(loop, "loop", false);
+              });
       case "bug-on-vital-thread" ->
           waitInVain(() -> new Thread(Faults.vital(FaultyCommand::bug)).start());
       case "bug-on-thread" -> {

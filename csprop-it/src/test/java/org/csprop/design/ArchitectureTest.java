@@ -130,7 +130,7 @@ class ArchitectureTest {
             "picocli..",
             "io.netty..",
             "io.prometheus..",
-            "ch.qos..",
+            "org.slf4j.simple..",
             "com.github.benmanes..",
             "com.google.gson..",
             "org.bouncycastle.cert..",

@@ -20,6 +20,10 @@ final class Release implements AutoCloseable {
   private final Servers servers = new Servers();
 
   Release(Path work) throws IOException {
+    this(work, "else where");
+  }
+
+  Release(Path work, String directory) throws IOException {
     this.work = work;
     String named = System.getenv("JAVA11_HOME");
     java11 =
@@ -31,7 +35,7 @@ final class Release implements AutoCloseable {
     Needs.program("zip");
     String script = PROJECT.resolve("scripts/release").toString();
     archive = work.resolve(Run.program(work, script, "--no-build", "the out").ok().out().strip());
-    home = Files.createDirectory(work.resolve("else where"));
+    home = Files.createDirectory(work.resolve(directory));
     Run.program(home, "tar", "-xzf", archive, "--strip-components=1").ok();
   }
 
@@ -58,6 +62,7 @@ final class Release implements AutoCloseable {
     List<String> words = List.of(line.split(" "));
     return List.of(
         "JAVA_HOME=" + java11,
+        "XDG_CACHE_HOME=" + work.resolve("cache"),
         "JAVA_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
         home.resolve("bin").resolve(words.get(0)),
         words.subList(1, words.size()));

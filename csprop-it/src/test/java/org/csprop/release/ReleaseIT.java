@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.csprop.testkit.Run;
 import org.junit.jupiter.api.AutoClose;
@@ -92,7 +93,7 @@ class ReleaseIT {
     for (Path jar : jars) {
       try (ZipFile zip = new ZipFile(jar.toFile())) {
         assertThat(zip.stream())
-            .noneMatch(entry -> entry.getName().matches("logback.*|picocli/.*"));
+            .noneMatch(entry -> entry.getName().matches("simplelogger.*|picocli/.*"));
       }
     }
 
@@ -119,6 +120,16 @@ class ReleaseIT {
                 .ok()
                 .out())
         .contains("Hello from a stock JSSE server");
+  }
+
+  @Test
+  void theDevicesJarHasNoGateway() throws IOException {
+    Path jar = release.home.resolve("csprop-validator.jar");
+    assertThat(Files.size(jar)).isLessThan(5_000_000);
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      assertThat(zip.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName))
+          .noneMatch(name -> name.matches("org/csprop/dnssec/(gateway|testbed|survey)/.*"));
+    }
   }
 
   @Test
@@ -161,9 +172,9 @@ class ReleaseIT {
           .hasSize(3)
           .allSatisfy(
               unit -> {
-                String jar =
-                    Files.readString(unit).replaceFirst("(?s).*-jar /opt/csprop/(\\S+).*", "$1");
-                assertThat(release.home.resolve(jar)).isRegularFile();
+                String program =
+                    Files.readString(unit).replaceFirst("(?s).*/opt/csprop/(\\S+).*", "$1");
+                assertThat(release.home.resolve(program)).isRegularFile();
               });
     }
     assertThat(

@@ -27,7 +27,7 @@ public enum Profile {
 
   /** Returns the arguments that give a JVM this profile. */
   public List<String> jvmArguments() {
-    return this == C1 ? List.of("-XX:TieredStopAtLevel=1") : List.of();
+    return this == C1 ? List.of("-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1") : List.of();
   }
 
   @Override

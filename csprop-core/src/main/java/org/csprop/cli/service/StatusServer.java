@@ -1,177 +1,104 @@
 package org.csprop.cli.service;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.netty.bootstrap.ServerBootstrap;
-import io.netty.buffer.Unpooled;
-import io.netty.buffer.UnpooledByteBufAllocator;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelFutureListener;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.handler.codec.http.FullHttpResponse;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaderValues;
-import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpObject;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.HttpServerCodec;
-import io.netty.handler.codec.http.HttpVersion;
-import io.netty.util.concurrent.DefaultThreadFactory;
-import io.netty.util.concurrent.Future;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.csprop.ops.Faults;
-import org.csprop.ops.Printable;
-import org.csprop.ops.Server;
+import org.csprop.ops.loop.Acceptor;
+import org.csprop.ops.loop.EventLoop;
+import org.csprop.ops.loop.LoopThread;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves /metrics and /health on one thread. A connection gets one answer and a few seconds, and
- * the oldest gives way to a new one, so idle connections cannot shut out a scraper.
+ * the oldest gives way to a new one, so idle connections cannot shut out a scraper. The JDK's HTTP
+ * server can do neither.
  */
-@SuppressWarnings("FutureReturnValueIgnored") // A failed write or close ends only its connection.
 final class StatusServer implements AutoCloseable {
   static final int MAX_CONNECTIONS = 64;
   static final int MAX_HEADER_BYTES = 8192;
+  private static final long CONNECTION_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  private static final int MAX_LINE_BYTES = 1024;
-  private static final int CONNECTION_SECONDS = 10;
-
-  private final PrometheusMeters meters;
-  private final Supplier<Optional<String>> trouble;
-  private final EventLoopGroup loop =
-      new MultiThreadIoEventLoopGroup(
-          1, new DefaultThreadFactory("csprop-status", true), NioIoHandler.newFactory());
+  private final StatusPages pages;
+  private final EventLoop loop = new EventLoop();
+  private final LoopThread thread = new LoopThread(loop, "csprop-status", true);
 
   /** Oldest first. Only the loop's thread touches it. */
-  private final Set<Channel> connections = new LinkedHashSet<>();
+  private final Set<Exchange> connections = new LinkedHashSet<>();
 
   StatusServer(PrometheusMeters meters, Supplier<Optional<String>> trouble) {
-    this.meters = meters;
-    this.trouble = trouble;
+    pages = new StatusPages(meters, trouble);
   }
 
   InetSocketAddress listen(InetSocketAddress address) throws IOException {
-    ChannelFuture bound =
-        new ServerBootstrap()
-            .group(loop)
-            .channel(NioServerSocketChannel.class)
-            .childOption(ChannelOption.ALLOCATOR, new UnpooledByteBufAllocator(false))
-            .childHandler(
-                new ChannelInitializer<>() {
-                  @Override
-                  protected void initChannel(Channel channel) {
-                    admit(channel);
-                  }
-                })
-            .bind(address)
-            .awaitUninterruptibly();
-    if (!bound.isSuccess()) {
-      throw Server.cannotListen(address, bound.cause());
-    }
-    return (InetSocketAddress) bound.channel().localAddress();
+    return thread.call(() -> new Acceptor(loop, address, this::admit).address());
   }
 
   @Override
   public void close() {
-    loop.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly(2, SECONDS);
+    thread.close();
   }
 
-  private void admit(Channel channel) {
+  private void admit(SocketChannel channel) throws IOException {
     if (connections.size() >= MAX_CONNECTIONS) {
-      Channel oldest = connections.iterator().next();
-      connections.remove(oldest);
-      oldest.close();
+      connections.iterator().next().close();
     }
-    connections.add(channel);
-    Future<?> timeout = loop.schedule(() -> channel.close(), CONNECTION_SECONDS, SECONDS);
-    channel
-        .closeFuture()
-        .addListener(
-            closed -> {
-              connections.remove(channel);
-              timeout.cancel(false);
-            });
-    channel
-        .pipeline()
-        .addLast(new HttpServerCodec(MAX_LINE_BYTES, MAX_HEADER_BYTES, 1024), new Exchange());
+    connections.add(new Exchange(channel));
   }
 
-  private FullHttpResponse answer(HttpRequest request) throws IOException {
-    if (request.decoderResult().isFailure()) {
-      return text(HttpResponseStatus.BAD_REQUEST, "malformed or oversized request");
+  private final class Exchange {
+    private final SocketChannel channel;
+    private final SelectionKey key;
+    private final EventLoop.Timer timeout;
+    private String request = "";
+    private @Nullable ByteBuffer response;
+
+    Exchange(SocketChannel channel) throws IOException {
+      this.channel = channel;
+      key = loop.register(channel, SelectionKey.OP_READ, this::proceed);
+      timeout = loop.schedule(CONNECTION_NANOS, this::close);
     }
-    if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
-      FullHttpResponse refusal = text(HttpResponseStatus.METHOD_NOT_ALLOWED, "use GET");
-      refusal.headers().set(HttpHeaderNames.ALLOW, "GET, HEAD");
-      return refusal;
+
+    private void proceed() {
+      try {
+        if (response == null) {
+          read();
+        } else if (channel.write(response) >= 0 && !response.hasRemaining()) {
+          close();
+        }
+      } catch (IOException gone) {
+        close();
+      }
     }
-    switch (request.uri().split("\\?", 2)[0]) {
-      case "/metrics":
-        return response(HttpResponseStatus.OK, PrometheusMeters.CONTENT_TYPE, meters.scrape());
-      case "/health":
-        return trouble
-            .get()
-            .map(why -> text(HttpResponseStatus.SERVICE_UNAVAILABLE, Printable.of(why)))
-            .orElseGet(() -> text(HttpResponseStatus.OK, "ok"));
-      default:
-        return text(HttpResponseStatus.NOT_FOUND, "try /metrics or /health");
-    }
-  }
 
-  private static FullHttpResponse text(HttpResponseStatus status, String line) {
-    return response(status, "text/plain; charset=utf-8", (line + "\n").getBytes(UTF_8));
-  }
-
-  private static FullHttpResponse response(HttpResponseStatus status, String type, byte[] body) {
-    FullHttpResponse response =
-        new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, Unpooled.wrappedBuffer(body));
-    response
-        .headers()
-        .set(HttpHeaderNames.CONTENT_TYPE, type)
-        .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length)
-        .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
-    return response;
-  }
-
-  private final class Exchange extends SimpleChannelInboundHandler<HttpObject> {
-    private boolean answered;
-
-    @Override
-    protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
-      if (answered || !(message instanceof HttpRequest)) {
+    private void read() throws IOException {
+      int room = StatusPages.MAX_LINE_BYTES + MAX_HEADER_BYTES - request.length();
+      ByteBuffer input = loop.input().limit(room);
+      if (channel.read(input) < 0) {
+        close();
         return;
       }
-      answered = true;
-      context.channel().config().setAutoRead(false);
-      FullHttpResponse response;
-      try {
-        response = answer((HttpRequest) message);
-      } catch (IOException | RuntimeException e) {
-        Faults.escalate(e);
-        response = text(HttpResponseStatus.INTERNAL_SERVER_ERROR, Printable.of(e));
+      boolean isFull = !input.hasRemaining();
+      request += ISO_8859_1.decode(input.flip());
+      boolean isWhole = request.contains("\n\r\n") || request.contains("\n\n");
+      if (isWhole || isFull) {
+        response = pages.answer(isWhole ? request.substring(0, request.indexOf('\n')) : "");
+        key.interestOps(SelectionKey.OP_WRITE);
       }
-      context.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE);
     }
 
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-      Faults.escalate(cause);
-      context.close();
+    void close() {
+      connections.remove(this);
+      timeout.cancel();
+      EventLoop.discard(channel);
     }
   }
 }

@@ -1,51 +1,42 @@
 package org.csprop.curve.kernel;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.math.BigInteger;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.bouncycastle.util.BigIntegers;
 
 /**
  * Montgomery's multiplication modulo a curve's prime, where ρ is the radix. Its time depends on the
  * numbers, so they must be public. It has no state, and a result may replace any operand.
- *
- * <p>A column of a product needs up to 111 bits, and C1 has no instruction for the high half of a
- * 64-bit product. So each column is summed twice: exactly modulo 2^64, and roughly in floating
- * point. The result is exact all the same. An operand is a sum of at most four reduced numbers, so
- * its limbs are below 2^54.1, and a column of P-256 is below 5·2^108.2. Each term is rounded at
- * most seven times, by 2^−53 of the whole each time, so the rough sum is off by less than 2^61. The
- * incoming carry, the other small terms and its conversion add less than 2^61. The error thus fits
- * a signed word, and the sum modulo 2^64 says what it is. P-384's narrower limbs leave more room.
- *
- * <p>A product ends by taking off the nearest multiple of p. That leaves it within 0.51·p of zero,
- * with each limb within 2^47 of its range.
  */
 public abstract class Montgomery {
-  /** To take off a product that needs nothing taken off. Nobody may change it. */
-  public static final Residue ZERO = new Residue();
+  static final BigInteger P256 =
+      new BigInteger("ffffffff00000001000000000000000000000000ffffffffffffffffffffffff", 16);
 
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  /** To take off a product that needs nothing taken off. Nobody may change it. */
+  public final Residue zero;
 
   private final BigInteger p;
   private final byte[] encodedP;
   private final int radixBits;
 
-  Montgomery(BigInteger p, int radixBits) {
+  Montgomery(BigInteger p, int radixBits, Residue zero) {
+    this.zero = zero;
     this.p = p;
     this.radixBits = radixBits;
     encodedP = BigIntegers.asUnsignedByteArray(p);
   }
 
   public static Montgomery p256() {
-    return new MontgomeryP256();
+    boolean is64Bit = System.getProperty("os.arch", "").matches(".*64.*|s390x");
+    return is64Bit ? new MontgomeryP256() : new MontgomeryP256In32Bits();
   }
 
   public static Montgomery p384() {
     return new MontgomeryP384();
   }
+
+  /** Returns a new number, which is 0. */
+  public abstract Residue newResidue();
 
   public final BigInteger prime() {
     return p;
@@ -61,7 +52,7 @@ public abstract class Montgomery {
 
   /** Sets {@code out} to a·b/ρ. */
   public final void multiply(Residue out, Residue a, Residue b) {
-    multiply(out, a, b, ZERO);
+    multiply(out, a, b, zero);
   }
 
   /** Sets {@code out} to a²/ρ − less. */
@@ -91,7 +82,7 @@ public abstract class Montgomery {
 
   /** Returns a number from 0 to p − 1 as a residue. */
   public final Residue of(BigInteger number) {
-    Residue out = new Residue();
+    Residue out = newResidue();
     unpack(out, BigIntegers.asUnsignedByteArray(encodedP.length, number), 0);
     return out;
   }
@@ -99,7 +90,7 @@ public abstract class Montgomery {
   /** Writes a reduced number as {@link #read} takes it. */
   public final void write(Residue a, byte[] bytes, int offset) {
     if (pack(a, bytes, offset) < 0) {
-      Residue raised = new Residue();
+      Residue raised = newResidue();
       unpack(raised, encodedP, 0);
       raised.setSum(raised, a);
       pack(raised, bytes, offset);
@@ -122,7 +113,7 @@ public abstract class Montgomery {
     int bits = 0;
     for (long limb : limbs) {
       pending += limb << bits;
-      for (bits += limbBits; bits >= Byte.SIZE; bits -= Byte.SIZE) {
+      for (bits += limbBits; bits >= Byte.SIZE && position > offset; bits -= Byte.SIZE) {
         bytes[--position] = (byte) pending;
         pending >>= Byte.SIZE;
       }
@@ -132,14 +123,6 @@ public abstract class Montgomery {
 
   abstract void unpack(Residue out, byte[] bytes, int offset);
 
+  /** Returns the limbs, lowest first, which share the radix's bits equally. */
   abstract long[] limbs(Residue a);
-
-  static long word(byte[] bytes, int offset) {
-    return (long) WORDS.get(bytes, offset);
-  }
-
-  /** Returns the k for which k·p is nearest to a number. In both primes the top limb is 2^48. */
-  static long nearestMultiple(long topLimb) {
-    return (topLimb + (1L << 47)) >> 48;
-  }
 }

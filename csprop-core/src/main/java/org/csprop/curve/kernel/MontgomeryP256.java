@@ -1,9 +1,7 @@
 package org.csprop.curve.kernel;
 
-import java.math.BigInteger;
-
 /** Five limbs of 52 bits, for p = 2^256 − 2^224 + 2^192 + 2^96 − 1. The radix is 2^260. */
-final class MontgomeryP256 extends Montgomery {
+final class MontgomeryP256 extends LongMontgomery {
   private static final int BITS = 52;
   private static final long MASK = (1L << BITS) - 1;
 
@@ -16,13 +14,13 @@ final class MontgomeryP256 extends Montgomery {
   private static final long TOP = (1L << 48) - (1L << 16);
 
   MontgomeryP256() {
-    super(
-        new BigInteger("ffffffff00000001000000000000000000000000ffffffffffffffffffffffff", 16),
-        5 * BITS);
+    super(P256, 5 * BITS);
   }
 
   @Override
-  public void multiply(Residue out, Residue a, Residue b, Residue less) {
+  public void multiply(Residue out, Residue first, Residue second, Residue less) {
+    LongResidue a = (LongResidue) first;
+    LongResidue b = (LongResidue) second;
     long a0 = a.l0;
     long a1 = a.l1;
     long a2 = a.l2;
@@ -44,8 +42,8 @@ final class MontgomeryP256 extends Montgomery {
     double y3 = (double) b3;
     double y4 = (double) b4;
     reduce(
-        out,
-        less,
+        (LongResidue) out,
+        (LongResidue) less,
         a0 * b0,
         a0 * b1 + a1 * b0,
         a0 * b2 + a1 * b1 + a2 * b0,
@@ -67,7 +65,8 @@ final class MontgomeryP256 extends Montgomery {
   }
 
   @Override
-  public void square(Residue out, Residue a, Residue less) {
+  public void square(Residue out, Residue first, Residue less) {
+    LongResidue a = (LongResidue) first;
     long a0 = a.l0;
     long a1 = a.l1;
     long a2 = a.l2;
@@ -79,8 +78,8 @@ final class MontgomeryP256 extends Montgomery {
     double x3 = (double) a3;
     double x4 = (double) a4;
     reduce(
-        out,
-        less,
+        (LongResidue) out,
+        (LongResidue) less,
         a0 * a0,
         2 * a0 * a1,
         2 * a0 * a2 + a1 * a1,
@@ -103,7 +102,10 @@ final class MontgomeryP256 extends Montgomery {
 
   /** The two products share one reduction, which is more than half of the cost of each. */
   @Override
-  public void tangentGap(Residue out, Residue a, Residue b, Residue c, Residue d) {
+  public void tangentGap(Residue out, Residue first, Residue second, Residue third, Residue d) {
+    LongResidue a = (LongResidue) first;
+    LongResidue b = (LongResidue) second;
+    LongResidue c = (LongResidue) third;
     long a0 = a.l0;
     long a1 = a.l1;
     long a2 = a.l2;
@@ -136,8 +138,8 @@ final class MontgomeryP256 extends Montgomery {
     double z4 = (double) c4;
     out.setMultiple(-3, d);
     reduce(
-        out,
-        out,
+        (LongResidue) out,
+        (LongResidue) out,
         a0 * b0 - 3 * c0 * c0,
         a0 * b1 + a1 * b0 - 6 * c0 * c1,
         a0 * b2 + a1 * b1 + a2 * b0 - 6 * c0 * c2 - 3 * c1 * c1,
@@ -159,8 +161,8 @@ final class MontgomeryP256 extends Montgomery {
   }
 
   private static void reduce(
-      Residue out,
-      Residue less,
+      LongResidue out,
+      LongResidue less,
       long w0,
       long w1,
       long w2,
@@ -227,7 +229,8 @@ final class MontgomeryP256 extends Montgomery {
   }
 
   @Override
-  public boolean isZero(Residue a) {
+  public boolean isZero(Residue first) {
+    LongResidue a = (LongResidue) first;
     long k = nearestMultiple(a.l4);
     long r0 = a.l0 + k;
     if ((r0 & MASK) != 0) {
@@ -241,7 +244,8 @@ final class MontgomeryP256 extends Montgomery {
   }
 
   @Override
-  void unpack(Residue out, byte[] bytes, int offset) {
+  void unpack(Residue result, byte[] bytes, int offset) {
+    LongResidue out = (LongResidue) result;
     long w3 = word(bytes, offset);
     long w2 = word(bytes, offset + 8);
     long w1 = word(bytes, offset + 16);
@@ -254,7 +258,8 @@ final class MontgomeryP256 extends Montgomery {
   }
 
   @Override
-  long[] limbs(Residue a) {
+  long[] limbs(Residue first) {
+    LongResidue a = (LongResidue) first;
     return new long[] {a.l0, a.l1, a.l2, a.l3, a.l4};
   }
 }

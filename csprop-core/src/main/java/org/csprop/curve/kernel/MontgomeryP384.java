@@ -3,7 +3,7 @@ package org.csprop.curve.kernel;
 import java.math.BigInteger;
 
 /** Eight limbs of 48 bits, for p = 2^384 − 2^128 − 2^96 + 2^32 − 1. The radix is 2^384. */
-final class MontgomeryP384 extends Montgomery {
+final class MontgomeryP384 extends LongMontgomery {
   private static final int BITS = 48;
   private static final long MASK = (1L << BITS) - 1;
   private static final double PER_LIMB = 0x1p-48;
@@ -20,7 +20,9 @@ final class MontgomeryP384 extends Montgomery {
   }
 
   @Override
-  public void multiply(Residue out, Residue a, Residue b, Residue less) {
+  public void multiply(Residue out, Residue first, Residue second, Residue less) {
+    LongResidue a = (LongResidue) first;
+    LongResidue b = (LongResidue) second;
     long a0 = a.l0;
     long a1 = a.l1;
     long a2 = a.l2;
@@ -54,8 +56,8 @@ final class MontgomeryP384 extends Montgomery {
     double y6 = (double) b6;
     double y7 = (double) b7;
     reduce(
-        out,
-        less,
+        (LongResidue) out,
+        (LongResidue) less,
         a0 * b0,
         a0 * b1 + a1 * b0,
         a0 * b2 + a1 * b1 + a2 * b0,
@@ -89,7 +91,8 @@ final class MontgomeryP384 extends Montgomery {
   }
 
   @Override
-  public void square(Residue out, Residue a, Residue less) {
+  public void square(Residue out, Residue first, Residue less) {
+    LongResidue a = (LongResidue) first;
     long a0 = a.l0;
     long a1 = a.l1;
     long a2 = a.l2;
@@ -107,8 +110,8 @@ final class MontgomeryP384 extends Montgomery {
     double x6 = a6 * PER_HALF_LIMB;
     double x7 = a7 * PER_HALF_LIMB;
     reduce(
-        out,
-        less,
+        (LongResidue) out,
+        (LongResidue) less,
         a0 * a0,
         2 * a0 * a1,
         2 * a0 * a2 + a1 * a1,
@@ -142,8 +145,8 @@ final class MontgomeryP384 extends Montgomery {
   }
 
   private static void reduce(
-      Residue out,
-      Residue less,
+      LongResidue out,
+      LongResidue less,
       long w0,
       long w1,
       long w2,
@@ -237,7 +240,8 @@ final class MontgomeryP384 extends Montgomery {
   }
 
   @Override
-  public boolean isZero(Residue a) {
+  public boolean isZero(Residue first) {
+    LongResidue a = (LongResidue) first;
     long k = nearestMultiple(a.l7);
     long r0 = a.l0 - k * LOW;
     long r1 = a.l1 + (r0 >> BITS);
@@ -251,7 +255,8 @@ final class MontgomeryP384 extends Montgomery {
   }
 
   @Override
-  void unpack(Residue out, byte[] bytes, int offset) {
+  void unpack(Residue result, byte[] bytes, int offset) {
+    LongResidue out = (LongResidue) result;
     out.l7 = word(bytes, offset) >>> 16;
     out.l6 = word(bytes, offset + 4) & MASK;
     out.l5 = word(bytes, offset + 10) & MASK;
@@ -263,7 +268,8 @@ final class MontgomeryP384 extends Montgomery {
   }
 
   @Override
-  long[] limbs(Residue a) {
+  long[] limbs(Residue first) {
+    LongResidue a = (LongResidue) first;
     return new long[] {a.l0, a.l1, a.l2, a.l3, a.l4, a.l5, a.l6, a.l7};
   }
 }

@@ -6,7 +6,7 @@ import java.util.Set;
 public final class Jit {
   /**
    * Whether the C2 compiler gives the JDK's SHA-256 and {@code modPow} hand-written machine code.
-   * With C1 alone, as on a 32-bit Pi, both are several times slower.
+   * With C1 alone, or on a 32-bit processor, both are several times slower.
    */
   public static final boolean HAS_INTRINSICS = hasIntrinsics();
 
@@ -19,6 +19,8 @@ public final class Jit {
 
   private static boolean hasIntrinsics() {
     String vm = System.getProperty("java.vm.name") + " " + System.getProperty("java.vm.info");
-    return !vm.contains("Client") && !vm.contains("emulated-client");
+    return System.getProperty("os.arch", "").matches(".*64.*|s390x")
+        && !vm.contains("Client")
+        && !vm.contains("emulated-client");
   }
 }

@@ -24,7 +24,9 @@ class UnitsTest {
     for (String service : SERVICES) {
       String text =
           Files.readString(DEPLOY.resolve("systemd").resolve(unit(service).getFileName()));
-      Files.writeString(unit(service), text.replace("=/usr/bin/java ", "=" + Run.java() + " "));
+      // systemd checks that the program is there.
+      Files.writeString(
+          unit(service), text.replaceFirst("ExecStart=\\S+", "ExecStart=" + Run.java()));
     }
   }
 

@@ -17,11 +17,55 @@ class MontgomeryTest {
   private Montgomery field;
   private BigInteger p;
   private int limbBits;
+  private PlainCurve curve;
+
+  enum Kernel {
+    P256(PlainCurve.P256, new MontgomeryP256(), 52),
+    P256_IN_32_BITS(PlainCurve.P256, new MontgomeryP256In32Bits(), 24),
+    P384(PlainCurve.P384, new MontgomeryP384(), 48);
+
+    final PlainCurve curve;
+    final Montgomery field;
+    final int limbBits;
+
+    Kernel(PlainCurve curve, Montgomery field, int limbBits) {
+      this.curve = curve;
+      this.field = field;
+      this.limbBits = limbBits;
+    }
+  }
+
+  /** The largest limbs, all of one sign, make the largest columns. */
+  @ParameterizedTest
+  @EnumSource
+  void theLargestOperandsStillMultiplyExactly(Kernel kernel) {
+    use(kernel);
+    for (int i = 0; i < 2000; i++) {
+      BigInteger pattern = ZERO;
+      for (int bit = 0; bit < p.bitLength(); bit += limbBits) {
+        int top = kernel == Kernel.P256_IN_32_BITS ? limbBits - 1 : limbBits;
+        pattern =
+            pattern
+                .shiftLeft(limbBits)
+                .add(ONE.shiftLeft(top).subtract(ONE).clearBit(random.nextInt(8)));
+      }
+      Residue large =
+          field.of(pattern.mod(ONE.shiftLeft(p.bitLength())).clearBit(p.bitLength() - 8));
+      large.setMultiple(i % 2 == 0 ? 3 : -3, large);
+      BigInteger expected =
+          value(large).pow(2).multiply(field.radix().modInverse(p)).subtract(value(large)).mod(p);
+      Residue out = field.newResidue();
+      field.square(out, large, large);
+      assertThat(field.toBigInteger(out)).isEqualTo(expected);
+      field.multiply(out, large, large, large);
+      assertThat(field.toBigInteger(out)).isEqualTo(expected);
+    }
+  }
 
   @ParameterizedTest
   @EnumSource
-  void productsAgreeWithBigInteger(PlainCurve curve) {
-    use(curve);
+  void productsAgreeWithBigInteger(Kernel kernel) {
+    use(kernel);
     List<Residue> reduced = new ArrayList<>(edges().stream().map(field::of).toList());
     BigInteger inverse = field.radix().modInverse(p);
     for (int i = 0; i < 20_000; i++) {
@@ -30,7 +74,7 @@ class MontgomeryTest {
       Residue less = operand(reduced);
       BigInteger product = value(a).multiply(value(i % 2 == 0 ? b : a)).multiply(inverse);
       BigInteger expected = product.subtract(value(less)).mod(p);
-      Residue out = List.of(a, b, less, new Residue()).get(i / 2 % 4);
+      Residue out = List.of(a, b, less, field.newResidue()).get(i / 2 % 4);
       if (i % 2 == 0) {
         field.multiply(out, a, b, less);
       } else {
@@ -47,17 +91,17 @@ class MontgomeryTest {
 
   @ParameterizedTest
   @EnumSource
-  void tangentGapsAgreeWithBigInteger(PlainCurve curve) {
-    use(curve);
+  void tangentGapsAgreeWithBigInteger(Kernel kernel) {
+    use(kernel);
     List<Residue> reduced = new ArrayList<>(edges().stream().map(field::of).toList());
     BigInteger inverse = field.radix().modInverse(p);
     BigInteger three = BigInteger.valueOf(3);
     for (int i = 0; i < 10_000; i++) {
       Residue[] in =
           random.ints(4, 0, reduced.size()).mapToObj(reduced::get).toArray(Residue[]::new);
-      Residue twice = new Residue();
+      Residue twice = field.newResidue();
       twice.setMultiple(i % 2 == 0 ? 2 : -2, in[1]);
-      Residue out = new Residue();
+      Residue out = field.newResidue();
       field.tangentGap(out, in[0], twice, in[2], in[3]);
       BigInteger products =
           value(in[0]).multiply(value(twice)).subtract(value(in[2]).pow(2).multiply(three));
@@ -71,8 +115,8 @@ class MontgomeryTest {
 
   @ParameterizedTest
   @EnumSource
-  void zeroIsEveryMultipleOfThePrimeAndNothingElse(PlainCurve curve) {
-    use(curve);
+  void zeroIsEveryMultipleOfThePrimeAndNothingElse(Kernel kernel) {
+    use(kernel);
     for (BigInteger edge : edges()) {
       for (int multiple = -2; multiple <= 2; multiple++) {
         Residue sum = field.of(edge);
@@ -89,10 +133,10 @@ class MontgomeryTest {
 
   @ParameterizedTest
   @EnumSource
-  void onlyNumbersBelowThePrimeAreRead(PlainCurve curve) {
-    use(curve);
+  void onlyNumbersBelowThePrimeAreRead(Kernel kernel) {
+    use(kernel);
     for (BigInteger edge : edges()) {
-      Residue read = new Residue();
+      Residue read = field.newResidue();
       assertThat(field.read(read, curve.bytes(ONE, edge), curve.size)).isTrue();
       assertThat(value(read)).isEqualTo(edge);
       if (edge.add(p).bitLength() == p.bitLength()) {
@@ -101,9 +145,10 @@ class MontgomeryTest {
     }
   }
 
-  private void use(PlainCurve curve) {
-    field = curve == PlainCurve.P256 ? Montgomery.p256() : Montgomery.p384();
-    limbBits = curve == PlainCurve.P256 ? 52 : 48;
+  private void use(Kernel kernel) {
+    field = kernel.field;
+    limbBits = kernel.limbBits;
+    curve = kernel.curve;
     p = curve.p;
     assertThat(field.prime()).isEqualTo(p);
   }
@@ -118,8 +163,8 @@ class MontgomeryTest {
     BigInteger full = ONE.shiftLeft(limbBits).subtract(ONE);
     for (int i = 0; i < 256; i++) {
       BigInteger pattern = ZERO;
-      for (int limb = 0; limb < 8; limb++) {
-        pattern = pattern.shiftLeft(limbBits).add((i >> limb & 1) == 1 ? full : ZERO);
+      for (int limb = 0; limb < 11; limb++) {
+        pattern = pattern.shiftLeft(limbBits).add((i >> limb % 8 & 1) == 1 ? full : ZERO);
       }
       edges.add(pattern.mod(ONE.shiftLeft(p.bitLength())).min(p.subtract(ONE)));
       edges.add(new BigInteger(p.bitLength(), random).mod(p));
@@ -127,12 +172,14 @@ class MontgomeryTest {
     return edges;
   }
 
-  /** Returns a sum of up to four reduced numbers. Four times one of them has the largest limbs. */
+  /**
+   * Returns a sum of up to three reduced numbers. Three times one of them has the largest limbs.
+   */
   private Residue operand(List<Residue> reduced) {
-    Residue sum = new Residue();
-    int first = random.nextInt(9) - 4;
+    Residue sum = field.newResidue();
+    int first = random.nextInt(7) - 3;
     sum.setMultiple(first, reduced.get(random.nextInt(reduced.size())));
-    for (int i = Math.abs(first); i < 4; i++) {
+    for (int i = Math.abs(first); i < 3; i++) {
       sum.setDifference(sum, reduced.get(random.nextInt(reduced.size())));
     }
     return sum;

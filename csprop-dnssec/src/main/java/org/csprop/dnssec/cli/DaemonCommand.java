@@ -14,10 +14,12 @@ import org.csprop.dnssec.device.Validator;
 import org.csprop.dnssec.device.anchors.AnchorTracker;
 import org.csprop.dnssec.device.daemon.DaemonMaintenance;
 import org.csprop.dnssec.device.daemon.LocalResolver;
+import org.csprop.dnssec.device.daemon.WaitingLookups;
 import org.csprop.dnssec.device.validate.Settings;
 import org.csprop.dnssec.server.DnsServer;
 import org.csprop.ops.DnsSd;
 import org.csprop.ops.Meters;
+import org.csprop.ops.loop.EventLoop;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,8 +37,7 @@ import picocli.CommandLine.Spec;
       "      --gateway 192.168.1.1:53 --negative-anchor lan"
     })
 final class DaemonCommand implements Callable<Integer> {
-  /** Each lookup may hold a megabyte of replies, and all must fit in a 32 MiB heap. */
-  private static final int THREADS = 12;
+  private static final int LOOKUPS_AT_ONCE = 512;
 
   private static final int MAX_GRACE_SECONDS = 3600;
 
@@ -74,7 +75,7 @@ final class DaemonCommand implements Callable<Integer> {
     List<InetSocketAddress> named =
         options.gateways.stream()
             .map(text -> listen.peer("--gateway", text))
-            .collect(Collectors.toList());
+            .collect(Collectors.toUnmodifiableList());
     TrustAnchors anchors = options.anchors();
     try (DnsSd.Discovery found = options.discover.start(DnsSd.Service.DNS, listen.addresses());
         Validator validator = options.validator(() -> join(named, found.get()), timeout, anchors)) {
@@ -84,12 +85,14 @@ final class DaemonCommand implements Callable<Integer> {
 
   private int serve(Settings device) throws IOException, InterruptedException {
     Meters meters = limits.service.meters();
-    LocalResolver resolver = new LocalResolver(device, Duration.ofSeconds(clockGrace), meters);
+    EventLoop loop = new EventLoop();
+    LocalResolver resolver =
+        new LocalResolver(device, new WaitingLookups(loop), Duration.ofSeconds(clockGrace), meters);
     DnsServer.Builder settings =
         BadValue.check(
             "--cache",
             (long) cache << 20,
-            limits.server(resolver).threads(THREADS)::replyCacheBytes);
+            limits.on(DnsServer.on(loop, resolver, LOOKUPS_AT_ONCE))::replyCacheBytes);
     // The stored anchors take over before anything listens, or a revoked key would count again.
     try (AnchorTracker managed = state.open(device.anchors, options.device.time().isEmpty());
         DnsServer server = settings.build();
@@ -114,6 +117,8 @@ final class DaemonCommand implements Callable<Integer> {
 
   private static List<InetSocketAddress> join(
       List<InetSocketAddress> named, List<InetSocketAddress> found) {
-    return Stream.concat(named.stream(), found.stream()).collect(Collectors.toList());
+    return found.isEmpty()
+        ? named
+        : Stream.concat(named.stream(), found.stream()).collect(Collectors.toList());
   }
 }

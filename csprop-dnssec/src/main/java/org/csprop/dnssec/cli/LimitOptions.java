@@ -3,7 +3,6 @@ package org.csprop.dnssec.cli;
 import org.csprop.cli.config.BadValue;
 import org.csprop.cli.service.ServiceOptions;
 import org.csprop.dnssec.server.DnsServer;
-import org.csprop.dnssec.wire.Responder;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -23,9 +22,9 @@ final class LimitOptions {
       })
   int udpSurplus = DnsServer.DEFAULT_UDP_SURPLUS;
 
-  /** Starts a server with these limits. */
-  DnsServer.Builder server(Responder responder) {
-    return BadValue.check("--udp-surplus", udpSurplus, DnsServer.builder(responder)::udpSurplus)
+  /** Gives a server these limits. */
+  DnsServer.Builder on(DnsServer.Builder server) {
+    return BadValue.check("--udp-surplus", udpSurplus, server::udpSurplus)
         .allowClients(service.clients())
         .rateExempt(service.exempt())
         .rateLimit(service.rateLimit(DnsServer.DEFAULT_RATE))

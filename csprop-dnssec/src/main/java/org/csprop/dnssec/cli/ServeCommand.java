@@ -117,7 +117,7 @@ final class ServeCommand implements Callable<Integer> {
         BadValue.check(
                 "--reply-cache",
                 noCache ? 0 : replyCache * MIB,
-                limits.server(gateway)::replyCacheBytes)
+                limits.on(DnsServer.builder(gateway))::replyCacheBytes)
             .build()) {
       Serving serving = listen.bind(server);
       announce.start(serving, DnsSd.Service.DNS);

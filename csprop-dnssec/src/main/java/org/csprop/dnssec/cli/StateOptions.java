@@ -10,14 +10,11 @@ import org.csprop.cli.config.BadValue;
 import org.csprop.dnssec.device.anchors.AnchorTracker;
 import org.csprop.dnssec.device.validate.AnchorSet;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Option;
 
 /** Where the daemon keeps its anchors. As a group, the command line replaces a config file. */
 final class StateOptions {
-  private static final Logger LOG = LoggerFactory.getLogger(StateOptions.class);
-
   @Option(
       names = "--state",
       paramLabel = "FILE",
@@ -46,7 +43,8 @@ final class StateOptions {
       if (directory.isPresent()) {
         return AnchorTracker.openIn(directory.get(), configured);
       }
-      LOG.warn("the anchors are kept only in memory: this user has no usable home directory");
+      LoggerFactory.getLogger(StateOptions.class)
+          .warn("the anchors are kept only in memory: this user has no usable home directory");
     }
     return AnchorTracker.inMemory(configured);
   }

@@ -6,12 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.csprop.dnssec.wire.LoopResponder;
 import org.csprop.dnssec.wire.Query;
 import org.csprop.dnssec.wire.Responder;
 import org.csprop.ops.Faults;
@@ -24,8 +24,8 @@ import org.xbill.DNS.ExtendedErrorCodeOption;
 import org.xbill.DNS.Rcode;
 
 /**
- * Answers a query from the cache, or with an identical one that is at work, or by a worker. Only
- * the server's event loop calls this, and every reply is handed over there.
+ * Answers a query from the cache, or with an identical one that is at work, or by the responder.
+ * Only the server's event loop calls this, and every reply is handed over there.
  */
 final class Dispatcher {
   private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
@@ -35,9 +35,8 @@ final class Dispatcher {
   /** By now a client has given up, and its query would only delay those that have not. */
   private static final long MAX_WAIT_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  private final Responder responder;
-  private final Workers workers;
-  private final Executor loop;
+  private final LoopResponder responder;
+  private final FairQueue queue;
   private final @Nullable ReplyCache cache;
   private final LongSupplier nanoTime;
   private final Map<String, Job> atWork = new HashMap<>();
@@ -48,15 +47,13 @@ final class Dispatcher {
   private int followers;
 
   Dispatcher(
-      Responder responder,
-      Workers workers,
-      Executor loop,
+      LoopResponder responder,
+      FairQueue queue,
       @Nullable ReplyCache cache,
       LongSupplier nanoTime,
       Meters meters) {
     this.responder = responder;
-    this.workers = workers;
-    this.loop = loop;
+    this.queue = queue;
     this.cache = cache;
     this.nanoTime = nanoTime;
     String help = "Queries of allowed clients, by where the reply came from.";
@@ -64,24 +61,30 @@ final class Dispatcher {
     merged = meters.counter("dns_queries", help, "source", "merged");
     worked = meters.counter("dns_queries", help, "source", "worker");
     shed = meters.counter("dns_queries", help, "source", "busy");
-    meters.gauge("dns_pending_queries", "Queries at work or waiting.", workers::pending);
+    meters.gauge("dns_pending_queries", "Queries at work or waiting.", queue::pending);
   }
 
   /** Calls {@code done} once, now or later, with the reply or with nothing. */
   void dispatch(byte[] wire, InetAddress client, boolean overTcp, Consumer<Optional<byte[]>> done) {
     Job job = new Job(wire, cache == null ? null : QueryKey.of(wire, overTcp), overTcp, done);
-    if (job.needsNoWorker()) {
+    if (job.needsNoWork()) {
       return;
     }
     job.queuedAt = nanoTime.getAsLong();
-    if (workers.offer(client, job)) {
-      workers.advance();
+    if (queue.offer(client, job)) {
+      queue.advance();
     } else {
       job.shed();
     }
   }
 
-  private final class Job implements Workers.Task {
+  private static byte[] afterBug(Query query, Throwable bug) {
+    Faults.escalate(bug);
+    LOG.warn("cannot answer {}: {}", query.message().getQuestion().getName(), Printable.of(bug));
+    return query.fail(Rcode.SERVFAIL, ExtendedErrorCodeOption.OTHER, "internal error");
+  }
+
+  private final class Job implements FairQueue.Task {
     private final byte[] wire;
     private final @Nullable String key;
     private final boolean overTcp;
@@ -89,7 +92,6 @@ final class Dispatcher {
     private final List<Job> followedBy = new ArrayList<>(0);
     private long queuedAt;
     private long begunAt;
-    private long reusableSeconds;
 
     Job(byte[] wire, @Nullable String key, boolean overTcp, Consumer<Optional<byte[]>> done) {
       this.wire = wire;
@@ -98,7 +100,7 @@ final class Dispatcher {
       this.done = done;
     }
 
-    boolean needsNoWorker() {
+    boolean needsNoWork() {
       if (key == null || cache == null) {
         return false;
       }
@@ -109,7 +111,7 @@ final class Dispatcher {
         return true;
       }
       Job leader = atWork.get(key);
-      if (leader == null || !cache.isCurrent(leader.begunAt) || followers == Workers.QUEUE) {
+      if (leader == null || !cache.isCurrent(leader.begunAt) || followers == FairQueue.QUEUE) {
         return false;
       }
       merged.increment();
@@ -118,8 +120,8 @@ final class Dispatcher {
     }
 
     @Override
-    public void accept(Workers.Turn turn) {
-      if (needsNoWorker()) {
+    public void accept(FairQueue.Turn turn) {
+      if (needsNoWork()) {
         turn.finish();
         return;
       }
@@ -133,7 +135,7 @@ final class Dispatcher {
       if (key != null) {
         atWork.put(key, this);
       }
-      turn.run(() -> work(turn));
+      work(turn);
     }
 
     void shed() {
@@ -141,34 +143,39 @@ final class Dispatcher {
       done.accept(Query.serve(wire, overTcp, BUSY));
     }
 
-    /** Runs on a worker's thread. Not even an error may keep the turn. */
-    private void work(Workers.Turn turn) {
+    /** Not even an error may keep the turn. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The last stage reports what it throws.
+    private void work(FairQueue.Turn turn) {
+      Query query;
+      try {
+        query = Query.read(wire, overTcp);
+      } catch (Query.Refused e) {
+        finish(turn, e.reply(), 0);
+        return;
+      } catch (RuntimeException | Error e) {
+        finish(turn, Optional.empty(), 0);
+        throw e;
+      }
+      CompletableFuture<byte[]> reply;
+      try {
+        reply = responder.respond(query);
+      } catch (RuntimeException | Error e) {
+        reply = CompletableFuture.failedFuture(e);
+      }
+      reply.whenComplete((made, bug) -> Faults.reported(() -> answer(turn, query, made, bug)));
+    }
+
+    private void answer(
+        FairQueue.Turn turn, Query query, byte @Nullable [] made, @Nullable Throwable bug) {
       Optional<byte[]> reply = Optional.empty();
       try {
-        reply = Query.serve(wire, overTcp, this::respond);
+        reply = bug == null ? Optional.ofNullable(made) : Optional.of(afterBug(query, bug));
       } finally {
-        Optional<byte[]> made = reply;
-        try {
-          loop.execute(() -> finish(turn, made));
-        } catch (RejectedExecutionException e) {
-          LOG.debug("the server has stopped");
-        }
+        finish(turn, reply, bug == null ? query.reusableSeconds() : 0);
       }
     }
 
-    private byte[] respond(Query query) {
-      try {
-        byte[] reply = responder.respond(query);
-        reusableSeconds = query.reusableSeconds();
-        return reply;
-      } catch (RuntimeException e) {
-        Faults.escalate(e);
-        LOG.warn("cannot answer {}: {}", query.message().getQuestion().getName(), Printable.of(e));
-        return query.fail(Rcode.SERVFAIL, ExtendedErrorCodeOption.OTHER, "internal error");
-      }
-    }
-
-    private void finish(Workers.Turn turn, Optional<byte[]> reply) {
+    private void finish(FairQueue.Turn turn, Optional<byte[]> reply, long reusableSeconds) {
       turn.finish();
       if (key != null && cache != null) {
         atWork.remove(key, this);
@@ -180,7 +187,7 @@ final class Dispatcher {
         followedBy.forEach(job -> job.done.accept(shared.map(r -> r.forQuery(job.wire, 0))));
       }
       done.accept(reply);
-      workers.advance();
+      queue.advance();
     }
   }
 }

@@ -1,35 +1,25 @@
 package org.csprop.dnssec.server;
 
-import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.FixedRecvByteBufAllocator;
-import io.netty.channel.IoEventLoop;
-import io.netty.channel.IoRegistration;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.nio.NioIoOps;
-import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
-import io.netty.handler.codec.LengthFieldPrepender;
-import io.netty.handler.timeout.IdleStateHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.csprop.dnssec.wire.LoopResponder;
 import org.csprop.dnssec.wire.Responder;
 import org.csprop.ops.AllowList;
 import org.csprop.ops.Meters;
 import org.csprop.ops.Server;
+import org.csprop.ops.loop.Acceptor;
+import org.csprop.ops.loop.EventLoop;
+import org.csprop.ops.loop.LoopThread;
 import org.jspecify.annotations.Nullable;
 
-/** Serves DNS on UDP and TCP. It needs Netty, an optional dependency. */
+/** Serves DNS on UDP and TCP. */
 public final class DnsServer implements Server {
   /** The default limit on one client's queries in a second, over each of UDP and TCP. */
   public static final int DEFAULT_RATE = 200;
@@ -37,60 +27,54 @@ public final class DnsServer implements Server {
   /** The default of {@link Builder#udpSurplus}. */
   public static final int DEFAULT_UDP_SURPLUS = 16_384;
 
-  private static final int MAX_TCP_QUERY = 4096;
-  private static final int TCP_READ_BYTES = 512;
-  private static final int TCP_SEND_BUFFER = 64 << 10;
-  private static final int IDLE_SECONDS = 30;
-  private static final int STRANGER_IDLE_SECONDS = 1;
   private static final int FREE_PORT_ATTEMPTS = 10;
   private static final int DRAIN_POLL_MILLIS = 10;
 
-  private final IoEventLoop loop;
-  private final List<Channel> tcpListeners = new CopyOnWriteArrayList<>();
-  private final List<IoRegistration> udpListeners = new CopyOnWriteArrayList<>();
+  private final EventLoop loop;
+  private final List<Acceptor> tcpListeners = new ArrayList<>();
+  private final List<UdpListener> udpListeners = new ArrayList<>();
   private final ClientLimits limits;
   private final Connections connections;
-  private final Workers workers;
+  private final FairQueue queue;
   private final @Nullable ReplyCache cache;
+  private final LoopResponder responder;
   private final Dispatcher dispatcher;
+  private final LoopThread thread;
 
   private DnsServer(Builder b) {
     limits = new ClientLimits(b.clients, b.exempt, b.rate, b.udpSurplus, b.nanoTime, b.meters);
     connections = new Connections(b.meters);
-    workers = new Workers(b.threads, b.exempt);
+    queue = new FairQueue(b.places, b.exempt);
     cache = b.cacheBytes == 0 ? null : new ReplyCache(b.cacheBytes, b.nanoTime, b.meters);
-    loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory()).next();
-    dispatcher = new Dispatcher(b.responder, workers, loop, cache, b.nanoTime, b.meters);
+    loop = b.loop.get();
+    responder = b.responder.apply(loop);
+    dispatcher = new Dispatcher(responder, queue, cache, b.nanoTime, b.meters);
+    thread = new LoopThread(loop, "csprop-dns", false);
   }
 
   /** Starts a server for loopback clients, with the default limits and no cache. */
   public static Builder builder(Responder responder) {
-    return new Builder(responder);
+    return new Builder(
+        EventLoop::new, loop -> new ThreadedResponder(responder, loop), Builder.DEFAULT_THREADS);
+  }
+
+  /**
+   * Likewise for CSProp's own daemon, which has this many queries at work on a loop that the server
+   * takes over. It is not API.
+   */
+  public static Builder on(EventLoop loop, LoopResponder responder, int places) {
+    return new Builder(() -> loop, same -> responder, places);
   }
 
   /** Listens on one more address, and returns it. Port 0 finds a port that is free for both. */
   @Override
   public InetSocketAddress listen(InetSocketAddress address) throws IOException {
-    for (int attempt = 1; ; attempt++) {
-      Channel tcp = bound(bindTcp(address), address);
-      int port = ((InetSocketAddress) tcp.localAddress()).getPort();
-      InetSocketAddress actual = new InetSocketAddress(address.getAddress(), port);
-      try {
-        udpListeners.add(UdpListener.bind(actual, loop, limits, dispatcher));
-        tcpListeners.add(tcp);
-        return actual;
-      } catch (IOException e) {
-        tcp.close().awaitUninterruptibly();
-        if (address.getPort() != 0 || attempt == FREE_PORT_ATTEMPTS) {
-          throw Server.cannotListen(address, e);
-        }
-      }
-    }
+    return thread.call(() -> bind(address));
   }
 
   @Override
   public void awaitClose() throws InterruptedException {
-    loop.terminationFuture().await();
+    thread.awaitClose();
   }
 
   /** Drops every cached reply, as when what they were judged by has changed. */
@@ -103,90 +87,78 @@ public final class DnsServer implements Server {
   @Override
   public void drain(Duration limit) throws InterruptedException {
     long start = System.nanoTime();
-    while (!loop.isShuttingDown()
-        && !loop.submit(this::windDown).sync().getNow()
-        && System.nanoTime() - start < limit.toNanos()) {
-      Thread.sleep(DRAIN_POLL_MILLIS);
+    try {
+      while (!thread.call(this::windDown) && System.nanoTime() - start < limit.toNanos()) {
+        Thread.sleep(DRAIN_POLL_MILLIS);
+      }
+    } catch (IOException expected) {
+      // The server has been closed, so there is nothing to wait for.
     }
   }
 
   @Override
   public void close() {
-    loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
-    workers.stop();
+    thread.close();
+    if (responder instanceof ThreadedResponder) {
+      ((ThreadedResponder) responder).stop();
+    }
   }
 
   /** Takes no more queries, and tells whether all earlier ones are answered. */
-  @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows a close.
   private boolean windDown() {
-    tcpListeners.forEach(Channel::close);
-    udpListeners.forEach(listener -> listener.submit(NioIoOps.NONE));
+    tcpListeners.forEach(Acceptor::close);
+    udpListeners.forEach(UdpListener::stopReading);
     connections.all().forEach(TcpHandler::finish);
-    return workers.pending() == 0 && connections.all().isEmpty();
+    return queue.pending() == 0 && connections.all().isEmpty();
   }
 
-  private ChannelFuture bindTcp(InetSocketAddress address) {
-    return new ServerBootstrap()
-        .group(loop)
-        .channel(NioServerSocketChannel.class)
-        .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
-        // Small buffers bound what a connection costs, in the kernel too.
-        .childOption(ChannelOption.RECVBUF_ALLOCATOR, new FixedRecvByteBufAllocator(TCP_READ_BYTES))
-        .childOption(ChannelOption.SO_SNDBUF, TCP_SEND_BUFFER)
-        .childHandler(
-            new ChannelInitializer<SocketChannel>() {
-              @Override
-              protected void initChannel(SocketChannel channel) {
-                accept(channel);
-              }
-            })
-        .bind(address);
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows a close.
-  private void accept(SocketChannel channel) {
-    TcpHandler handler = new TcpHandler(channel, limits, connections, dispatcher);
-    boolean allowed = limits.allows(handler.client);
-    if (!allowed && connections.isFull()) {
-      channel.close();
-      return;
+  private InetSocketAddress bind(InetSocketAddress address) throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      Acceptor tcp = new Acceptor(loop, address, this::accept);
+      int port = tcp.address().getPort();
+      InetSocketAddress actual = new InetSocketAddress(address.getAddress(), port);
+      try {
+        udpListeners.add(new UdpListener(loop, actual, limits, dispatcher));
+        tcpListeners.add(tcp);
+        return actual;
+      } catch (IOException e) {
+        tcp.close();
+        if (address.getPort() != 0 || attempt == FREE_PORT_ATTEMPTS) {
+          throw Server.cannotListen(address, e);
+        }
+      }
     }
-    connections.add(handler);
-    channel.closeFuture().addListener(closed -> connections.remove(handler));
-    // The idle timer sits behind the decoder, so a trickle of bytes does not keep it alive.
-    channel
-        .pipeline()
-        .addLast(
-            new LengthFieldBasedFrameDecoder(MAX_TCP_QUERY + 2, 0, 2, 0, 2),
-            new LengthFieldPrepender(2),
-            new IdleStateHandler(0, 0, allowed ? IDLE_SECONDS : STRANGER_IDLE_SECONDS),
-            handler);
   }
 
-  private static Channel bound(ChannelFuture binding, InetSocketAddress address)
-      throws IOException {
-    if (!binding.awaitUninterruptibly().isSuccess()) {
-      throw Server.cannotListen(address, binding.cause());
+  private void accept(SocketChannel channel) throws IOException {
+    TcpHandler handler = new TcpHandler(loop, channel, limits, connections, dispatcher);
+    if (!limits.allows(handler.client) && connections.isFull()) {
+      handler.close();
+    } else {
+      connections.add(handler);
     }
-    return binding.channel();
   }
 
   /** A server's settings. */
   public static final class Builder {
     private static final int DEFAULT_THREADS = 64;
 
-    private final Responder responder;
+    private final Supplier<EventLoop> loop;
+    private final Function<EventLoop, LoopResponder> responder;
     private AllowList clients = AllowList.loopback();
     private AllowList exempt = AllowList.loopback();
     private int rate = DEFAULT_RATE;
     private int udpSurplus = DEFAULT_UDP_SURPLUS;
     private long cacheBytes;
-    private int threads = DEFAULT_THREADS;
+    private int places;
     private Meters meters = Meters.NONE;
     private LongSupplier nanoTime = System::nanoTime;
 
-    private Builder(Responder responder) {
+    private Builder(
+        Supplier<EventLoop> loop, Function<EventLoop, LoopResponder> responder, int places) {
+      this.loop = loop;
       this.responder = responder;
+      this.places = places;
     }
 
     /** Serves exactly these clients. Others get REFUSED. */
@@ -221,7 +193,7 @@ public final class DnsServer implements Server {
 
     /**
      * Keeps the replies that {@code Query.allowReuse} marks, and gives identical queries in flight
-     * one reply. The responder must then always keep to that method's rule. It needs Caffeine.
+     * one reply. The responder must then always keep to that method's rule.
      */
     public Builder replyCacheBytes(long bytes) {
       if (bytes < 0) {
@@ -236,7 +208,7 @@ public final class DnsServer implements Server {
       if (count < 1) {
         throw new IllegalArgumentException("a server needs at least one thread");
       }
-      threads = count;
+      places = count;
       return this;
     }
 

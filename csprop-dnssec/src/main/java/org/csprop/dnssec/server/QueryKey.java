@@ -7,6 +7,7 @@ import org.csprop.dnssec.wire.ChainOption;
 import org.csprop.dnssec.wire.FlagsOption;
 import org.csprop.dnssec.wire.Messages;
 import org.csprop.dnssec.wire.ProofOption;
+import org.csprop.dnssec.wire.Records;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.Header;
 import org.xbill.DNS.Type;
@@ -37,7 +38,7 @@ final class QueryKey {
     if (wire.length > MAX_QUERY) {
       return null;
     }
-    byte[] key = wire.clone();
+    byte[] key = Records.copy(wire);
     key[0] = (byte) (overTcp ? 1 : 0);
     key[1] = 0;
     for (int i = Header.LENGTH; i < nameEnd; i++) {

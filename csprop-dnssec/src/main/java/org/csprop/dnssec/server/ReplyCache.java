@@ -1,18 +1,17 @@
 package org.csprop.dnssec.server;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import org.csprop.ops.Lru;
 import org.csprop.ops.Meters;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps replies as bytes by {@link QueryKey}, so that a hit costs one copy. */
 final class ReplyCache {
-  /** The objects around an entry's bytes, and its share of Caffeine's tables. */
+  /** The objects around an entry's bytes, and its share of the table. */
   private static final int ENTRY_OVERHEAD = 240;
 
-  private final Cache<String, Entry> cache;
+  private final Lru<String, Entry> cache;
   private final LongSupplier nanoTime;
   private volatile long clearedAt;
 
@@ -32,16 +31,13 @@ final class ReplyCache {
     this.nanoTime = nanoTime;
     clearedAt = nanoTime.getAsLong() - 1;
     cache =
-        Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumWeight(maxBytes)
-            .weigher((String key, Entry e) -> ENTRY_OVERHEAD + key.length() + e.reply.size())
-            .build();
-    meters.gauge("dns_cached_replies", "Replies in the cache.", cache::estimatedSize);
+        new Lru<>(
+            maxBytes, (key, e) -> ENTRY_OVERHEAD + key.length() + e.reply.size(), (key, e) -> {});
+    meters.gauge("dns_cached_replies", "Replies in the cache.", cache::size);
   }
 
   byte @Nullable [] get(String key, byte[] query) {
-    Entry entry = cache.getIfPresent(key);
+    Entry entry = cache.get(key);
     if (entry == null) {
       return null;
     }
@@ -49,7 +45,7 @@ final class ReplyCache {
     if (age < entry.seconds && isCurrent(entry.begunAt)) {
       return entry.reply.forQuery(query, (int) age);
     }
-    cache.invalidate(key);
+    cache.remove(key);
     return null;
   }
 
@@ -69,6 +65,6 @@ final class ReplyCache {
   /** Drops every reply, and those that are being made. */
   void clear() {
     clearedAt = nanoTime.getAsLong();
-    cache.invalidateAll();
+    cache.clear();
   }
 }

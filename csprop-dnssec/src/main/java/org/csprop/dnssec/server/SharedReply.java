@@ -2,6 +2,7 @@ package org.csprop.dnssec.server;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.csprop.dnssec.wire.Records;
 import org.xbill.DNS.Header;
 import org.xbill.DNS.Type;
 
@@ -53,7 +54,7 @@ final class SharedReply {
 
   /** Returns a copy with the query's id and letter case, and TTLs less an age below the least. */
   byte[] forQuery(byte[] query, int ageSeconds) {
-    byte[] reply = wire.clone();
+    byte[] reply = Records.copy(wire);
     reply[0] = query[0];
     reply[1] = query[1];
     System.arraycopy(query, Header.LENGTH, reply, Header.LENGTH, nameLength);

@@ -1,21 +1,18 @@
 package org.csprop.dnssec.server;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.socket.ChannelInputShutdownEvent;
-import io.netty.channel.socket.SocketChannel;
-import io.netty.handler.timeout.IdleStateEvent;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
-import org.csprop.ops.Faults;
+import org.csprop.dnssec.transport.MessageStream;
 import org.csprop.ops.Printable;
+import org.csprop.ops.loop.EventLoop;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.xbill.DNS.Header;
@@ -24,127 +21,155 @@ import org.xbill.DNS.Header;
  * Serves one TCP connection. A query counts as in flight until its reply is written, and reading
  * stops while any wait their turn, so a client that never reads cannot fill the server's memory.
  */
-@SuppressWarnings("FutureReturnValueIgnored") // Nothing follows a close.
-final class TcpHandler extends SimpleChannelInboundHandler<ByteBuf> {
+final class TcpHandler implements MessageStream.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(TcpHandler.class);
   private static final int MAX_IN_FLIGHT = 8;
+  private static final int MAX_QUERY = 4096;
+
+  // Small buffers bound what a connection costs, in the kernel too.
+  private static final int READ_BYTES = 512;
+  private static final int SEND_BUFFER = 64 << 10;
+
+  private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(30);
+  private static final long STRANGER_IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   final InetAddress client;
-  private final SocketChannel channel;
+  private final EventLoop loop;
+  private final MessageStream stream;
   private final ClientLimits limits;
   private final Connections connections;
   private final Dispatcher dispatcher;
+  private final long idleNanos;
   private final Queue<byte[]> waiting = new ArrayDeque<>(1);
-  private int inFlight;
-  private int heldBytes;
+  private EventLoop.Timer idleTimer;
+
+  /** When a whole query was last read, or a reply sent. A trickle of bytes does not count. */
+  private long activeAt = System.nanoTime();
+
+  private int atWork;
+  private int queryBytes;
   private boolean lastQueryRead;
   private boolean advancing;
 
   TcpHandler(
-      SocketChannel channel, ClientLimits limits, Connections connections, Dispatcher dispatcher) {
-    this.channel = channel;
+      EventLoop loop,
+      SocketChannel channel,
+      ClientLimits limits,
+      Connections connections,
+      Dispatcher dispatcher)
+      throws IOException {
+    this.loop = loop;
     this.limits = limits;
     this.connections = connections;
     this.dispatcher = dispatcher;
-    client = channel.remoteAddress().getAddress();
+    client = ((InetSocketAddress) channel.getRemoteAddress()).getAddress();
+    idleNanos = limits.allows(client) ? IDLE_NANOS : STRANGER_IDLE_NANOS;
+    channel.setOption(StandardSocketOptions.SO_SNDBUF, SEND_BUFFER);
+    stream = new MessageStream(loop, channel, MAX_QUERY, READ_BYTES, this);
+    idleTimer = loop.schedule(idleNanos, this::closeIfIdle);
   }
 
   @Override
-  protected void channelRead0(ChannelHandlerContext context, ByteBuf frame) {
-    if (frame.readableBytes() < Header.LENGTH) {
+  public void received(byte[] query) {
+    if (query.length < Header.LENGTH) {
       finish();
     } else if (!lastQueryRead) {
-      waiting.add(ByteBufUtil.getBytes(frame));
-      heldBytes += frame.readableBytes();
+      waiting.add(query);
+      queryBytes += query.length;
+      activeAt = System.nanoTime();
       // A stranger gets one refusal, and cannot hold the connection.
       lastQueryRead = !limits.allows(client);
       connections.touch(this);
-      advance();
+      progressed();
     }
   }
 
   @Override
-  public void userEventTriggered(ChannelHandlerContext context, Object event) {
-    if (event instanceof IdleStateEvent) {
-      close();
-    } else if (event instanceof ChannelInputShutdownEvent) {
-      finish();
-    }
+  public void inputEnded() {
+    finish();
   }
 
   @Override
-  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    Faults.escalate(cause);
+  public void failed(IOException cause) {
     LOG.debug("TCP: {}", Printable.of(cause));
     close();
   }
 
-  /** Answers the queries that have been read, and then closes. */
-  void finish() {
-    lastQueryRead = true;
-    advance();
-  }
-
-  void close() {
-    channel.close();
-  }
-
-  private void advance() {
+  @Override
+  public void progressed() {
     // A cached reply is written, and calls this again, before start returns.
     if (advancing) {
       return;
     }
     advancing = true;
-    while (inFlight < MAX_IN_FLIGHT && !waiting.isEmpty() && channel.isActive()) {
-      inFlight++;
-      start(waiting.remove());
+    try {
+      while (inFlight() < MAX_IN_FLIGHT && !waiting.isEmpty() && stream.isOpen()) {
+        atWork++;
+        start(waiting.remove());
+      }
+    } finally {
+      advancing = false;
     }
-    advancing = false;
-    if (lastQueryRead && inFlight == 0) {
+    if (lastQueryRead && inFlight() == 0) {
       close();
-    } else if (channel.isActive()) {
-      channel.config().setAutoRead(waiting.isEmpty());
-      connections.hold(this, heldBytes);
+    } else if (stream.isOpen()) {
+      stream.setReading(waiting.isEmpty() && !lastQueryRead);
+      connections.hold(this, queryBytes + stream.heldBytes());
+    }
+  }
+
+  /** Answers the queries that have been read, and then closes. */
+  void finish() {
+    lastQueryRead = true;
+    progressed();
+  }
+
+  void close() {
+    idleTimer.cancel();
+    stream.close();
+    waiting.clear();
+    connections.remove(this);
+  }
+
+  private int inFlight() {
+    return atWork + stream.unsent();
+  }
+
+  private void closeIfIdle() {
+    long left = activeAt + idleNanos - System.nanoTime();
+    if (left > 0) {
+      idleTimer = loop.schedule(left, this::closeIfIdle);
+    } else {
+      close();
     }
   }
 
   private void start(byte[] query) {
     OptionalLong wait = limits.pace(client);
     if (wait.isEmpty()) {
-      heldBytes -= query.length;
+      queryBytes -= query.length;
       send(limits.refuseOverTcp(query, client));
     } else if (wait.getAsLong() == 0) {
       dispatch(query);
     } else {
-      channel
-          .eventLoop()
-          .schedule(() -> dispatch(query), wait.getAsLong(), TimeUnit.NANOSECONDS)
-          .addListener(done -> Faults.escalate(done.cause()));
+      loop.schedule(wait.getAsLong(), () -> dispatch(query));
     }
   }
 
   private void dispatch(byte[] query) {
     // From here the dispatcher's own bounds cover the query.
-    heldBytes -= query.length;
+    queryBytes -= query.length;
     dispatcher.dispatch(query, client, true, this::send);
   }
 
   private void send(Optional<byte[]> reply) {
-    if (reply.isEmpty() || !channel.isActive()) {
+    if (reply.isEmpty() || !stream.isOpen()) {
       close();
       return;
     }
-    int size = reply.get().length;
-    heldBytes += size;
-    channel
-        .writeAndFlush(Unpooled.wrappedBuffer(reply.get()))
-        .addListener(
-            written -> {
-              Faults.escalate(written.cause());
-              heldBytes -= size;
-              inFlight--;
-              advance();
-            });
-    advance();
+    atWork--;
+    activeAt = System.nanoTime();
+    stream.send(reply.get());
+    progressed();
   }
 }

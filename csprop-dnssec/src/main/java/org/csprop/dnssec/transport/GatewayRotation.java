@@ -16,6 +16,7 @@ import org.csprop.ops.Addresses;
 import org.csprop.ops.Meters;
 import org.csprop.ops.Printable;
 import org.csprop.ops.Rotation;
+import org.csprop.ops.loop.EventLoop;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +40,11 @@ public final class GatewayRotation implements Closeable {
       this.transport = transport;
     }
 
+    /** Sends a query from a server's event loop. The gateway must be one with an address. */
+    public void send(EventLoop loop, byte[] query, ReplyListener listener) {
+      ((TcpFirst) transport).send(loop, query, listener);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
       return other instanceof Member && name.equals(((Member) other).name);
@@ -47,6 +53,38 @@ public final class GatewayRotation implements Closeable {
     @Override
     public int hashCode() {
       return name.hashCode();
+    }
+  }
+
+  /** Keeps the member for an address for as long as that is named. */
+  private static final class AtAddresses implements Supplier<List<Member>> {
+    private final Supplier<List<InetSocketAddress>> addresses;
+    private final Duration timeout;
+    private List<InetSocketAddress> named = List.of();
+    private List<Member> members = List.of();
+
+    AtAddresses(Supplier<List<InetSocketAddress>> addresses, Duration timeout) {
+      this.addresses = addresses;
+      this.timeout = timeout;
+    }
+
+    @Override
+    public List<Member> get() {
+      List<InetSocketAddress> now = List.copyOf(addresses.get());
+      if (!now.equals(named)) {
+        Map<InetSocketAddress, Member> known = new HashMap<>();
+        for (int i = 0; i < named.size(); i++) {
+          known.put(named.get(i), members.get(i));
+        }
+        members = new ArrayList<>();
+        for (InetSocketAddress address : now) {
+          members.add(
+              known.computeIfAbsent(
+                  address, a -> new Member(Addresses.format(a), Transports.tcpFirst(a, timeout))));
+        }
+        named = now;
+      }
+      return members;
     }
   }
 
@@ -70,21 +108,7 @@ public final class GatewayRotation implements Closeable {
 
   /** Asks over TCP whichever gateways the supplier names when a lookup starts. */
   public static GatewayRotation at(Supplier<List<InetSocketAddress>> addresses, Duration timeout) {
-    Map<InetSocketAddress, Member> known = new HashMap<>();
-    return new GatewayRotation(
-        () -> {
-          List<InetSocketAddress> named = addresses.get();
-          known.keySet().retainAll(named);
-          List<Member> members = new ArrayList<>();
-          for (InetSocketAddress address : named) {
-            members.add(
-                known.computeIfAbsent(
-                    address,
-                    a -> new Member(Addresses.format(a), Transports.tcpFirst(a, timeout))));
-          }
-          return members;
-        },
-        System::nanoTime);
+    return new GatewayRotation(new AtAddresses(addresses, timeout), System::nanoTime);
   }
 
   @Override
@@ -124,6 +148,9 @@ public final class GatewayRotation implements Closeable {
   /** The rotation calls this under its lock. */
   private List<Member> update() {
     List<Member> named = members.get();
+    if (named.equals(current)) {
+      return named;
+    }
     for (Member member : current) {
       if (!named.contains(member)) {
         try {

@@ -1,107 +1,89 @@
 package org.csprop.dnssec.transport;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
-import java.net.SocketException;
 import java.time.Duration;
 import java.util.Deque;
+import java.util.Objects;
 import java.util.concurrent.LinkedBlockingDeque;
-import org.csprop.dnssec.wire.Messages;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.csprop.dnssec.wire.Transport;
-import org.csprop.ops.Deadline;
+import org.csprop.ops.loop.EventLoop;
+import org.jspecify.annotations.Nullable;
 
-/** See {@link Transports#tcpFirst}. Each caller has a connection to itself while it waits. */
+/**
+ * See {@link Transports#tcpFirst}. A caller that waits borrows an event loop, with its connection,
+ * and turns it itself, so no reply passes between threads.
+ */
 final class TcpFirst implements Transport {
   private static final int MAX_IDLE = 16;
 
-  /**
-   * A balancer drops the connections that it sends to a dead backend, until its health check
-   * notices. These pauses outlast that. A server that has never answered gets only the first few.
-   */
-  private static final int[] PAUSE_MILLIS = {0, 0, 0, 0, 10, 20, 50, 100, 200, 400, 800};
-
-  private static final int QUICK_RETRIES = 4;
-
   private final InetSocketAddress server;
   private final Duration timeout;
+  private final AtomicBoolean hasWorked = new AtomicBoolean();
 
   /** The one used last comes first, so the rest are left for the server to close. */
-  private final Deque<TcpConnection> idle = new LinkedBlockingDeque<>(MAX_IDLE);
+  private final Deque<GatewayLink> idle = new LinkedBlockingDeque<>(MAX_IDLE);
 
-  private volatile boolean hasWorked;
+  private volatile @Nullable GatewayLink ofServer;
   private volatile boolean closed;
+
+  private static final class Result implements ReplyListener {
+    byte @Nullable [] reply;
+    @Nullable IOException failure;
+
+    @Override
+    public void replied(byte[] wire) {
+      reply = wire;
+    }
+
+    @Override
+    public void failed(IOException cause) {
+      failure = cause;
+    }
+  }
 
   TcpFirst(InetSocketAddress server, Duration timeout) {
     this.server = server;
     this.timeout = timeout;
   }
 
+  /** Sends a query from a server's loop, which must be the same each time, and does not wait. */
+  void send(EventLoop loop, byte[] query, ReplyListener listener) {
+    GatewayLink link = ofServer;
+    if (link == null) {
+      link = new GatewayLink(loop, server, timeout, hasWorked);
+      ofServer = link;
+      if (closed) {
+        link.connections.keepNone();
+      }
+    }
+    new LoopExchange(link, query, listener).overTcp();
+  }
+
   @Override
   public byte[] exchange(byte[] query) throws IOException {
-    Deadline deadline = new Deadline(timeout);
-    try {
-      return overTcp(query, deadline);
-    } catch (IOException tcpFailure) {
-      try {
-        deadline.check();
-        byte[] reply = UdpExchange.run(server, query, deadline);
-        if (Messages.isTruncated(reply)) {
-          throw Transports.truncated(tcpFailure);
-        }
-        return reply;
-      } catch (IOException e) {
-        throw Transports.noAnswer(server, e);
-      }
-    }
-  }
-
-  private byte[] overTcp(byte[] query, Deadline deadline) throws IOException {
-    TcpConnection kept = idle.pollFirst();
-    if (kept != null) {
-      try {
-        return use(kept, query, new Deadline(timeout.dividedBy(2)));
-      } catch (IOException e) {
-        // Servers close idle connections and NATs forget them, so a new one gets the other half.
-        closeIdle();
-      }
-    }
-    boolean patient = hasWorked;
-    for (int drops = 0; ; drops++) {
-      // Where a firewall drops TCP silently, half of the time is left for UDP.
-      TcpConnection fresh = new TcpConnection(server, deadline.remainingMillis() / 2 + 1);
-      try {
-        return use(fresh, query, deadline);
-      } catch (EOFException | SocketException dropped) {
-        if (drops == (patient ? PAUSE_MILLIS.length : QUICK_RETRIES)) {
-          hasWorked = false;
-          throw dropped;
-        }
-        pause(Math.min(PAUSE_MILLIS[drops], deadline.remainingMillis()));
-      }
-    }
-  }
-
-  private static void pause(int millis) throws InterruptedIOException {
-    try {
-      Thread.sleep(millis);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted");
-    }
-  }
-
-  private byte[] use(TcpConnection connection, byte[] query, Deadline deadline) throws IOException {
+    GatewayLink link = borrow();
     boolean kept = false;
     try {
-      byte[] reply = connection.exchange(query, deadline);
-      hasWorked = true;
-      kept = idle.offerFirst(connection);
-      return reply;
+      Result result = new Result();
+      new LoopExchange(link, query, result).overTcp();
+      while (result.reply == null) {
+        if (result.failure != null) {
+          throw result.failure;
+        }
+        if (Thread.currentThread().isInterrupted()) {
+          throw new InterruptedIOException("interrupted");
+        }
+        link.loop.turn();
+      }
+      kept = idle.offerFirst(link);
+      return result.reply;
     } finally {
       if (!kept) {
-        connection.close();
+        link.loop.close();
       } else if (closed) {
         closeIdle();
       }
@@ -109,14 +91,27 @@ final class TcpFirst implements Transport {
   }
 
   @Override
-  public void close() throws IOException {
+  public void close() {
     closed = true;
     closeIdle();
+    GatewayLink link = ofServer;
+    if (link != null) {
+      link.loop.execute(link.connections::keepNone);
+    }
   }
 
-  private void closeIdle() throws IOException {
-    for (TcpConnection open = idle.pollFirst(); open != null; open = idle.pollFirst()) {
-      open.close();
+  private GatewayLink borrow() throws IOException {
+    GatewayLink link = idle.pollFirst();
+    try {
+      return link != null ? link : new GatewayLink(new EventLoop(), server, timeout, hasWorked);
+    } catch (UncheckedIOException outOfDescriptors) {
+      throw Transports.noAnswer(server, Objects.requireNonNull(outOfDescriptors.getCause()));
+    }
+  }
+
+  private void closeIdle() {
+    for (GatewayLink link = idle.pollFirst(); link != null; link = idle.pollFirst()) {
+      link.loop.close();
     }
   }
 }

@@ -12,8 +12,8 @@ import org.csprop.ops.Deadline;
 
 /** One query over UDP, sent again after each second of silence. */
 public final class UdpExchange {
-  private static final int RESEND_MILLIS = 1000;
-  private static final int MAX_REPLY = 8192;
+  static final int RESEND_MILLIS = 1000;
+  static final int MAX_REPLY = 8192;
 
   private UdpExchange() {}
 
@@ -38,7 +38,11 @@ public final class UdpExchange {
         }
       }
     } catch (PortUnreachableException e) {
-      throw new IOException("nothing listens on that port", e);
+      throw unreachable(e);
     }
+  }
+
+  static IOException unreachable(IOException cause) {
+    return new IOException("nothing listens on that port", cause);
   }
 }

@@ -25,6 +25,7 @@ final class MessageReader {
   private static final int POINTER = 0xc0;
   private static final int MAX_NAME = 255;
   private static final int MAX_POINTERS = 127;
+  private static final int COUNTS = 4;
   private static final int DNSKEY_FIELDS = 4;
 
   /** Two bytes can point at 255, so one message could otherwise become megabytes of names. */
@@ -55,14 +56,14 @@ final class MessageReader {
   }
 
   private Message message() throws IOException {
-    Header header = new Header(wire);
-    Message message = new Message(header.getID());
-    int[] counts = new int[Section.ADDITIONAL + 1];
-    Arrays.setAll(counts, header::getCount);
+    if (wire.length < Header.LENGTH) {
+      throw new IOException("end of input");
+    }
+    Message message = new Message(0);
     // Adding records counts them again, so the header starts with its id and flags alone.
-    message.setHeader(new Header(Arrays.copyOf(Arrays.copyOf(wire, 4), Header.LENGTH)));
+    message.setHeader(new Header(Arrays.copyOf(Arrays.copyOf(wire, COUNTS), Header.LENGTH)));
     for (int section = Section.QUESTION; section <= Section.ADDITIONAL; section++) {
-      for (int i = 0; i < counts[section]; i++) {
+      for (int i = Messages.unsignedShort(wire, COUNTS + Short.BYTES * section); i > 0; i--) {
         Name owner = owner();
         int type = unsignedShort();
         int dclass = unsignedShort();

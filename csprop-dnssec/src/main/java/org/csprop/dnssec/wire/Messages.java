@@ -8,8 +8,8 @@ import java.util.Optional;
 import org.csprop.ops.Printable;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.DClass;
+import org.xbill.DNS.DNSOutput;
 import org.xbill.DNS.EDNSOption;
-import org.xbill.DNS.ExtendedFlags;
 import org.xbill.DNS.Flags;
 import org.xbill.DNS.Header;
 import org.xbill.DNS.Message;
@@ -28,6 +28,16 @@ public final class Messages {
   /** An option's code and length come before its data. */
   public static final int OPTION_HEADER = 4;
 
+  private static final int USUAL_QUERY_BYTES = 128;
+
+  /** RD and CD; one question, and one additional record. */
+  private static final byte[] FLAGS_AND_COUNTS = {0x01, 0x10, 0, 1, 0, 0, 0, 0, 0, 1};
+
+  /** An EDNS record with DO, up to its length. */
+  private static final byte[] OPT_FIELDS = {
+    0, 0, Type.OPT, MAX_UDP >> 8, (byte) MAX_UDP, 0, 0, (byte) 0x80, 0, 0, 0
+  };
+
   private Messages() {}
 
   /**
@@ -37,10 +47,24 @@ public final class Messages {
    */
   public static Message ask(Transport server, Record question, List<EDNSOption> options)
       throws IOException {
-    Message query = Message.newQuery(question);
-    query.getHeader().setFlag(Flags.CD);
-    query.addRecord(new OPTRecord(MAX_UDP, 0, 0, ExtendedFlags.DO, options), Section.ADDITIONAL);
-    return exchange(server, query);
+    return replyTo(question, server.exchange(query(question, options)));
+  }
+
+  /** Returns a query with RD, DO and CD set, and a random id. */
+  public static byte[] query(Record question, List<EDNSOption> options) {
+    DNSOutput out = new DNSOutput(USUAL_QUERY_BYTES);
+    out.writeU16(QueryIds.next());
+    out.writeByteArray(FLAGS_AND_COUNTS);
+    question.getName().toWire(out, null);
+    out.writeU16(question.getType());
+    out.writeU16(question.getDClass());
+    out.writeByteArray(OPT_FIELDS);
+    int start = out.current();
+    for (EDNSOption option : options) {
+      out.writeByteArray(option.toWire());
+    }
+    out.writeU16At(out.current() - start, start - Short.BYTES);
+    return out.toByteArray();
   }
 
   /**
@@ -49,8 +73,15 @@ public final class Messages {
    * @throws IOException if no well-formed, whole reply to this question arrives
    */
   public static Message exchange(Transport server, Message query) throws IOException {
-    Record question = query.getQuestion();
-    byte[] wire = server.exchange(query.toWire());
+    return replyTo(query.getQuestion(), server.exchange(query.toWire()));
+  }
+
+  /**
+   * Reads a reply.
+   *
+   * @throws IOException unless it is a well-formed, whole reply to this question
+   */
+  public static Message replyTo(Record question, byte[] wire) throws IOException {
     if (wire.length >= Header.LENGTH && isTruncated(wire)) {
       throw new IOException("the reply is truncated, even over TCP");
     }

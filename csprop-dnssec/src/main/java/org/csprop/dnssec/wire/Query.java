@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.EDNSOption;
 import org.xbill.DNS.ExtendedErrorCodeOption;
 import org.xbill.DNS.ExtendedFlags;
@@ -30,10 +31,35 @@ public final class Query {
     this.overTcp = overTcp;
   }
 
+  /** Bytes that no responder gets to see. It is not API. */
+  public static final class Refused extends Exception {
+    private static final long serialVersionUID = 1L;
+    private final byte @Nullable [] reply;
+
+    private Refused(byte @Nullable [] reply) {
+      super(null, null, false, false);
+      this.reply = reply;
+    }
+
+    /** Returns the error for the client, or nothing if the bytes are not a query at all. */
+    public Optional<byte[]> reply() {
+      return Optional.ofNullable(reply);
+    }
+  }
+
   /** Returns the reply to a client's bytes, or nothing if they are not a query at all. */
   public static Optional<byte[]> serve(byte[] wire, boolean overTcp, Responder responder) {
+    try {
+      return Optional.of(responder.respond(read(wire, overTcp)));
+    } catch (Refused e) {
+      return e.reply();
+    }
+  }
+
+  /** Reads a client's bytes. */
+  public static Query read(byte[] wire, boolean overTcp) throws Refused {
     if (wire.length < Header.LENGTH || (wire[2] & 0x80) != 0) {
-      return Optional.empty();
+      throw new Refused(null);
     }
     Query query;
     try {
@@ -44,13 +70,24 @@ public final class Query {
       Arrays.fill(reply, 4, Header.LENGTH, (byte) 0);
       reply[2] = (byte) (0x80 | (wire[2] & 0x79));
       reply[3] = Rcode.FORMERR;
-      return Optional.of(reply);
+      throw new Refused(reply);
     }
     int fault = query.fault();
-    return Optional.of(
-        fault == Rcode.NOERROR
-            ? responder.respond(query)
-            : query.render(query.newReply(fault, List.of())));
+    if (fault != Rcode.NOERROR) {
+      throw new Refused(query.render(query.newReply(fault, List.of())));
+    }
+    return query;
+  }
+
+  /** Drops every record but the question and EDNS. Read, they can take 100 times their bytes. */
+  public void dropOtherRecords() {
+    OPTRecord opt = message.getOPT();
+    for (int section = Section.ANSWER; section <= Section.ADDITIONAL; section++) {
+      message.removeAllRecords(section);
+    }
+    if (opt != null) {
+      message.addRecord(opt, Section.ADDITIONAL);
+    }
   }
 
   /** Returns the message, which has exactly one question. */
@@ -141,9 +178,11 @@ public final class Query {
     if (message.getHeader().getOpcode() != Opcode.QUERY) {
       return Rcode.NOTIMP;
     }
-    List<Record> additional = message.getSection(Section.ADDITIONAL);
-    if (message.getSection(Section.QUESTION).size() != 1
-        || additional.stream().filter(record -> record.getType() == Type.OPT).count() > 1) {
+    int opts = 0;
+    for (Record record : message.getSection(Section.ADDITIONAL)) {
+      opts += record.getType() == Type.OPT ? 1 : 0;
+    }
+    if (message.getHeader().getCount(Section.QUESTION) != 1 || opts > 1) {
       return Rcode.FORMERR;
     }
     if (message.getOPT() != null && message.getOPT().getVersion() != 0) {

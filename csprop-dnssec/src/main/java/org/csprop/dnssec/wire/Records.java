@@ -24,7 +24,7 @@ public final class Records {
   /** Returns the RDATA uncompressed, with its letter case kept. */
   public static byte[] rdata(Record record) {
     if (record instanceof OpaqueRecord) {
-      return ((OpaqueRecord) record).rdata.clone();
+      return copy(((OpaqueRecord) record).rdata);
     }
     byte[] wire = record.toWire(Section.ANSWER);
     return Arrays.copyOfRange(wire, record.getName().length() + FIXED_FIELDS, wire.length);
@@ -46,16 +46,22 @@ public final class Records {
    * unless that would refuse, change or bloat the data.
    */
   public static Record of(Name name, int type, long ttl, byte[] rdata) {
-    Record opaque = new OpaqueRecord(name, type, DClass.IN, ttl, rdata.clone());
-    if (BITMAP_TYPES.contains(type) && rdata.length > MAX_BITMAP_RECORD) {
-      return opaque;
+    if (rdata.length <= MAX_BITMAP_RECORD || !BITMAP_TYPES.contains(type)) {
+      try {
+        Record typed = Record.newRecord(name, type, DClass.IN, ttl, rdata);
+        if (typed != null && Arrays.equals(rdata(typed), rdata)) {
+          return typed;
+        }
+      } catch (RuntimeException expected) {
+        // dnsjava refuses some data that the wire allows.
+      }
     }
-    try {
-      Record typed = Record.newRecord(name, type, DClass.IN, ttl, rdata);
-      return typed != null && Arrays.equals(rdata(typed), rdata) ? typed : opaque;
-    } catch (RuntimeException refused) {
-      return opaque;
-    }
+    return new OpaqueRecord(name, type, DClass.IN, ttl, copy(rdata));
+  }
+
+  /** Under C1, {@code clone} is a call into the JVM, and this is not. */
+  public static byte[] copy(byte[] bytes) {
+    return Arrays.copyOf(bytes, bytes.length);
   }
 
   /** Returns the name's last labels. The root counts as one. */

@@ -11,7 +11,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
@@ -54,6 +57,7 @@ class DaemonIT {
                     return query.fail(Rcode.SERVFAIL, 0, e.getMessage());
                   }
                 })
+            .threads(500)
             .build();
     int port = gateway.listen(new InetSocketAddress("127.0.0.1", 0)).getPort();
     Files.writeString(
@@ -64,6 +68,7 @@ class DaemonIT {
         state = anchors.state
         negative-anchor = wrongds.org
         require-proofs = true
+        timeout = 120
         """
             .formatted(port, ZONES.anchorFile));
     daemon = Service.start(dir, Service.VALIDATOR, "--config", "validator.conf");
@@ -156,6 +161,36 @@ class DaemonIT {
   }
 
   @Test
+  void hundredsOfStalledNamesHoldUpNoOtherAndTakeNoThread() throws Exception {
+    Semaphore stalled = new Semaphore(0);
+    CompletableFuture<Void> release = new CompletableFuture<>();
+    GATEWAY.set(
+        query -> {
+          if (Dns.parse(query).getQuestion().getName().toString().startsWith("stall")) {
+            stalled.release();
+            release.join();
+          }
+          return ZONES.gateway().exchange(query);
+        });
+    List<Future<Message>> replies = new ArrayList<>();
+    try {
+      for (int i = 0; i < 400; i++) {
+        String question = "stall" + i + ".wild.example.com A";
+        replies.add(Listener.background(() -> ask(question)));
+      }
+      assertThat(stalled.tryAcquire(400, 1, TimeUnit.MINUTES)).isTrue();
+      assertThat(dig("healthy.wild.example.org")).contains(" ad;");
+      assertThat(daemon.metric("csprop_dns_pending_queries")).isEqualTo(400);
+      assertThat(daemon.metric("jvm_threads_current")).isLessThan(10);
+    } finally {
+      release.complete(null);
+    }
+    for (Future<Message> reply : replies) {
+      assertThat(reply.get().getHeader().getFlag(Flags.AD)).isTrue();
+    }
+  }
+
+  @Test
   void inputPastALimitIsRefusedWithoutBeingReadWhole() throws IOException {
     try (Socket socket = new Socket("127.0.0.1", daemon.address().getPort())) {
       socket.getOutputStream().write(new byte[] {-1, -1});
@@ -168,13 +203,13 @@ class DaemonIT {
   }
 
   @Test
-  void theLargestRepliesAtEveryWorkerAtOnceFitInTheHeap() throws Exception {
+  void hundredsOfTheLargestRepliesAtOnceFitInTheHeap() throws Exception {
     Name longName = Dns.name(("x".repeat(60) + ".").repeat(4));
     for (Transport hostile :
         List.of(stuffing(Type.A, 4000, new byte[4]), stuffing(Type.NS, 4000, longName.toWire()))) {
       GATEWAY.set(hostile);
       List<Future<Message>> replies = new ArrayList<>();
-      for (int i = 0; i < 36; i++) {
+      for (int i = 0; i < 200; i++) {
         String question = "h" + i + hostile.hashCode() + ".unsigned.com ANY";
         replies.add(Listener.background(() -> ask(question)));
       }

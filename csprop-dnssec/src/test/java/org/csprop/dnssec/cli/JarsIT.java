@@ -104,6 +104,23 @@ class JarsIT {
     }
   }
 
+  /** The jar holds only the classes that the build could see a use for. */
+  @ParameterizedTest
+  @ValueSource(strings = {"witness", "paper", "full"})
+  void theDevicesJarGivesEveryTrueVerdictByEachCheck(String check) throws Exception {
+    Files.write(dir.resolve("cases"), Cases.all().stream().map(Cases.Case::question).toList());
+    try (Peer jar = serve(Hierarchy.get().unbound)) {
+      List<Object> lookup =
+          List.of("lookup", "@" + jar.address(), "-a", Hierarchy.get().anchorFile);
+      Run run = Run.jar(dir, VALIDATOR, lookup, "--check", check, "--json", "-f", "cases");
+      assertThat(run.out().lines().map(line -> JsonParser.parseString(line).getAsJsonObject()))
+          .map(
+              result ->
+                  result.get("status").getAsString() + " " + result.get("rcode").getAsString())
+          .isEqualTo(Cases.all().stream().map(Cases.Case::truth).toList());
+    }
+  }
+
   @Test
   void theBoardGivesEveryTrueVerdictThroughTheJarColdAndWarm() throws Exception {
     try (Peer jar = serve(Hierarchy.get().unbound);

@@ -58,8 +58,8 @@ class BadProofsTest {
     FetchedRecords fetched =
         new FetchedRecords(through(zones.gateway()).build().settings(), new LookupBudget());
     Record question = Dns.question(WWW);
-    fetched.ask(question.getName(), question.getType());
-    Reply second = fetched.ask(question.getName(), question.getType());
+    fetched.fetch(question.getName(), question.getType());
+    Reply second = fetched.fetch(question.getName(), question.getType());
 
     assertThat(second.answer.get(0).signatures)
         .isNotEmpty()

@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.csprop.dnssec.device.daemon.DaemonMaintenance;
 import org.csprop.dnssec.device.daemon.LocalResolver;
 import org.csprop.dnssec.fixture.Dns;
+import org.csprop.dnssec.fixture.InMemoryLoop;
 import org.csprop.dnssec.fixture.ZoneSigner;
 import org.csprop.dnssec.wire.Transport;
 import org.csprop.ops.BuildDate;
@@ -40,6 +41,7 @@ class DaemonMaintenanceTest {
   private final AtomicInteger forgotten = new AtomicInteger();
   private final AtomicInteger queries = new AtomicInteger();
   private boolean gatewayIsUp = true;
+  private final InMemoryLoop loop = new InMemoryLoop();
   private LocalResolver resolver;
   private DaemonMaintenance upkeep;
   @AutoClose private ManagedAnchors managed;
@@ -160,7 +162,7 @@ class DaemonMaintenanceTest {
             .anchors(anchors(A))
             .clock(clock, BuildDate.read())
             .build();
-    resolver = new LocalResolver(validator.settings(), Duration.ZERO, Meters.NONE);
+    resolver = new LocalResolver(validator.settings(), loop.lookups, Duration.ZERO, Meters.NONE);
     upkeep =
         new DaemonMaintenance(resolver, managed.tracker, forgotten::incrementAndGet, nanos::get);
     forgotten.set(0);
@@ -175,7 +177,7 @@ class DaemonMaintenanceTest {
   }
 
   private boolean isSecure() throws IOException {
-    byte[] reply = resolver.inMemory().exchange(Dns.query(". DNSKEY").toWire());
+    byte[] reply = loop.waitingFor(resolver).inMemory().exchange(Dns.query(". DNSKEY").toWire());
     return new Message(reply).getHeader().getFlag(Flags.AD);
   }
 }

@@ -22,6 +22,7 @@ import org.csprop.dnssec.fixture.Cases;
 import org.csprop.dnssec.fixture.Devices;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
+import org.csprop.dnssec.fixture.InMemoryLoop;
 import org.csprop.dnssec.wire.Records;
 import org.csprop.dnssec.wire.Responder;
 import org.csprop.dnssec.wire.Reuse;
@@ -45,6 +46,7 @@ class LocalResolverTest {
   private static final Duration GRACE = Duration.ofMinutes(10);
 
   private final Hierarchy zones = Hierarchy.get();
+  private final InMemoryLoop loop = new InMemoryLoop();
   private final AtomicLong nanos = new AtomicLong();
   private final Transport daemon = daemon(Devices.through(zones.gateway()), Duration.ZERO);
   private final Transport liar =
@@ -293,8 +295,9 @@ class LocalResolverTest {
         .containsExactly(Type.SOA);
   }
 
-  private static Responder resolver(Validator.Builder device) {
-    return new LocalResolver(device.build().settings(), GRACE, Meters.NONE);
+  private Responder resolver(Validator.Builder device) {
+    return loop.waitingFor(
+        new LocalResolver(device.build().settings(), loop.lookups, GRACE, Meters.NONE));
   }
 
   /** Moves an RRSIG's inception, which starts at its thirteenth byte, on by 194 days. */
@@ -318,7 +321,10 @@ class LocalResolverTest {
   }
 
   private Transport daemon(Validator.Builder device, Duration grace) {
-    return new LocalResolver(device.build().settings(), grace, Meters.NONE, nanos::get).inMemory();
+    return loop.waitingFor(
+            new LocalResolver(
+                device.build().settings(), loop.lookups, grace, Meters.NONE, nanos::get))
+        .inMemory();
   }
 
   private Message askThrough(Consumer<Message> lie, String question) throws IOException {

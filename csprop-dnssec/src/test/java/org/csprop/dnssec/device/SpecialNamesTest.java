@@ -15,6 +15,7 @@ import org.csprop.dnssec.device.daemon.LocalResolver;
 import org.csprop.dnssec.fixture.Devices;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
+import org.csprop.dnssec.fixture.InMemoryLoop;
 import org.csprop.dnssec.fixture.Peer;
 import org.csprop.dnssec.gateway.Gateway;
 import org.csprop.dnssec.wire.Transport;
@@ -75,8 +76,11 @@ class SpecialNamesTest {
   void theDaemonAnswersItselfWithOrWithoutCd(String question, String rcode, String data)
       throws IOException {
     Validator validator = Validator.through(forger).build();
+    InMemoryLoop loop = new InMemoryLoop();
     Transport daemon =
-        new LocalResolver(validator.settings(), Duration.ZERO, Meters.NONE).inMemory();
+        loop.waitingFor(
+                new LocalResolver(validator.settings(), loop.lookups, Duration.ZERO, Meters.NONE))
+            .inMemory();
     Message query = Dns.query(question);
     for (int pass = 0; pass < 2; pass++, query.getHeader().setFlag(Flags.CD)) {
       Message reply = new Message(daemon.exchange(query.toWire()));

@@ -43,6 +43,8 @@ final class Download {
 
   /** Streams the body, and returns the HTTP status. */
   int run(SSLSocketFactory factory, PrintStream out) throws IOException, TransferFailure {
+    // Without a default, a new connection starts the JDK's own TLS and reads all its roots.
+    HttpsURLConnection.setDefaultSSLSocketFactory(factory);
     HttpsURLConnection connection = (HttpsURLConnection) url.openConnection(Proxy.NO_PROXY);
     connection.setSSLSocketFactory(factory);
     connection.setInstanceFollowRedirects(false);

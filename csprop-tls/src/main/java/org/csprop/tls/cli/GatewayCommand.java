@@ -79,6 +79,7 @@ final class GatewayCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, GeneralSecurityException, InterruptedException {
+    NettyFaults.install();
     GatewayServer.Builder builder = GatewayServer.builder();
     BadValue.check("--max-connections", maxConnections, builder::maxConnections);
     BadValue.check("--idle-timeout", Duration.ofSeconds(idleSeconds), builder::idleTimeout);

@@ -61,7 +61,7 @@ final class ObservedKeySet {
   static ObservedKeySet fetch(Settings settings, TrustPoint point, Instant now) throws Failure {
     LookupBudget budget = new LookupBudget();
     RecordSet set =
-        new FetchedRecords(settings, budget).keys(point.zone).atMost(DnsKeys.MAX_IN_SET);
+        new FetchedRecords(settings, budget).fetchKeys(point.zone).atMost(DnsKeys.MAX_IN_SET);
     SignatureChecker checker = new SignatureChecker(settings, budget, now.getEpochSecond());
     ObservedKeySet sighting = new ObservedKeySet(point, set, checker, now);
     sighting.validator(settings.trustsSha1);

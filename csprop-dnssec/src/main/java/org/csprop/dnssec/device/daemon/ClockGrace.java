@@ -2,14 +2,10 @@ package org.csprop.dnssec.device.daemon;
 
 import java.time.Duration;
 import java.util.function.LongSupplier;
-import org.csprop.dnssec.device.validate.Attempts;
 import org.csprop.dnssec.device.validate.Failure;
 import org.csprop.dnssec.device.validate.LookupOutcome;
-import org.csprop.dnssec.device.validate.Settings;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.xbill.DNS.Record;
 
 /**
  * Lets a device whose clock is behind find its time servers. For one spell, a lookup that failed
@@ -31,20 +27,21 @@ final class ClockGrace {
     this.nanoTime = nanoTime;
   }
 
-  /** Returns a second finding, which is never secure, or null if the spell does not apply. */
-  @Nullable LookupOutcome retry(Settings settings, Record question, Failure failure) {
-    if (!failure.suggestsEarlyClock() || !isOpen()) {
-      return null;
-    }
-    LookupOutcome second = Attempts.run(settings.ignoringStartTimes(), question);
+  /** Tells whether to look up again, with settings that ignore start times. */
+  boolean covers(Failure failure) {
+    return failure.suggestsEarlyClock() && isOpen();
+  }
+
+  /** Tells whether that second lookup, which is never secure, takes the failure's place. */
+  boolean admits(Failure failure, LookupOutcome second) {
     if (second.failure == null) {
       // Anyone can write a later date on an RRSIG. That alone must not take AD off an answer.
       if (!failure.isBeforeFloor() && !second.acceptedEarlySignature) {
-        return null;
+        return false;
       }
       start();
     }
-    return second;
+    return true;
   }
 
   private synchronized boolean isOpen() {

@@ -13,8 +13,7 @@ import java.util.function.LongSupplier;
 import org.csprop.dnssec.device.anchors.AnchorTracker;
 import org.csprop.dnssec.device.validate.AnchorSet;
 import org.csprop.dnssec.device.validate.Failure;
-import org.csprop.dnssec.device.validate.LookupBudget;
-import org.csprop.dnssec.device.validate.Route;
+import org.csprop.dnssec.device.validate.Inquiry;
 import org.csprop.dnssec.device.validate.Settings;
 import org.csprop.dnssec.transport.GatewayRotation;
 import org.csprop.ops.Faults;
@@ -129,7 +128,7 @@ public final class DaemonMaintenance implements Closeable {
 
   private Optional<String> askAnyGateway() {
     try {
-      new Route(resolver.settings().gateways).ask(ROOT_SOA, List.of(), new LookupBudget());
+      new Inquiry(resolver.settings(), ROOT_SOA).await().reply();
       return Optional.empty();
     } catch (Failure e) {
       // A gateway for a private tree may refuse the root, and is there all the same.

@@ -2,17 +2,16 @@ package org.csprop.dnssec.device.daemon;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.csprop.dnssec.device.Validator;
-import org.csprop.dnssec.device.validate.Attempts;
 import org.csprop.dnssec.device.validate.Failure;
-import org.csprop.dnssec.device.validate.LookupBudget;
+import org.csprop.dnssec.device.validate.Inquiry;
 import org.csprop.dnssec.device.validate.LookupOutcome;
-import org.csprop.dnssec.device.validate.Route;
 import org.csprop.dnssec.device.validate.Settings;
 import org.csprop.dnssec.device.validate.Verdict;
+import org.csprop.dnssec.wire.LoopResponder;
 import org.csprop.dnssec.wire.Query;
-import org.csprop.dnssec.wire.Responder;
 import org.csprop.ops.Meters;
 import org.csprop.ops.Printable;
 import org.xbill.DNS.DClass;
@@ -27,7 +26,7 @@ import org.xbill.DNS.Record;
  * A validating resolver for the programs on a device. Secure answers get AD, and bogus ones become
  * SERVFAIL with an Extended DNS Error. It lets a server reuse only verdicts, never failures.
  */
-public final class LocalResolver implements Responder {
+public final class LocalResolver implements LoopResponder {
   private static final long MAX_SECURE_TTL = 86_400;
 
   /** Anyone can forge an unsigned record, and should not get to keep it here for long. */
@@ -36,6 +35,7 @@ public final class LocalResolver implements Responder {
   /** With the longest question, such an error still fits in 512 bytes. */
   private static final int MAX_ERROR_TEXT = 220;
 
+  private final WaitingLookups lookups;
   private final ClockGrace grace;
   private final LookupMetrics verdicts;
   private volatile Settings settings;
@@ -45,12 +45,18 @@ public final class LocalResolver implements Responder {
    *
    * @param clockGrace for how long a clock that is behind yields answers without AD; zero for never
    */
-  public LocalResolver(Settings settings, Duration clockGrace, Meters meters) {
-    this(settings, clockGrace, meters, System::nanoTime);
+  public LocalResolver(
+      Settings settings, WaitingLookups lookups, Duration clockGrace, Meters meters) {
+    this(settings, lookups, clockGrace, meters, System::nanoTime);
   }
 
   public LocalResolver(
-      Settings settings, Duration clockGrace, Meters meters, LongSupplier nanoTime) {
+      Settings settings,
+      WaitingLookups lookups,
+      Duration clockGrace,
+      Meters meters,
+      LongSupplier nanoTime) {
+    this.lookups = lookups;
     this.settings = settings;
     grace = new ClockGrace(clockGrace, nanoTime);
     verdicts = new LookupMetrics(meters);
@@ -58,25 +64,22 @@ public final class LocalResolver implements Responder {
   }
 
   @Override
-  public byte[] respond(Query query) {
+  public CompletableFuture<byte[]> respond(Query query) {
     Record asked = query.message().getQuestion();
     if (asked.getDClass() != DClass.IN) {
-      return query.fail(Rcode.REFUSED, ExtendedErrorCodeOption.NOT_SUPPORTED, "class IN only");
+      return unsupported(query, Rcode.REFUSED, "class IN only");
     }
+    query.dropOtherRecords();
     Record question = Record.newRecord(asked.getName().canonicalize(), asked.getType(), DClass.IN);
-    boolean onDevice = settings.zoneOnDevice(question.getName()) != null;
-    if (query.disablesChecking() && !onDevice) {
-      return unchecked(query, question);
-    }
-    if (!Validator.supports(question.getType()) && !onDevice) {
-      return query.fail(
-          Rcode.NOTIMP, ExtendedErrorCodeOption.NOT_SUPPORTED, "this type is never signed; set CD");
-    }
     Settings current = settings;
-    LookupOutcome first = Attempts.run(current, question);
-    LookupOutcome second =
-        first.failure == null ? null : grace.retry(current, question, first.failure);
-    return checked(query, second == null ? first : second);
+    if (query.disablesChecking() && current.zoneOnDevice(question.getName()) == null) {
+      return lookups.settle(new Inquiry(current, question)).thenApply(i -> unchecked(query, i));
+    }
+    if (!Validator.supports(question.getType())
+        && current.zoneOnDevice(question.getName()) == null) {
+      return unsupported(query, Rcode.NOTIMP, "this type is never signed; set CD");
+    }
+    return lookups.lookUp(current, question).thenCompose(first -> answer(query, current, first));
   }
 
   Settings settings() {
@@ -87,17 +90,32 @@ public final class LocalResolver implements Responder {
     settings = next;
   }
 
+  private CompletableFuture<byte[]> answer(Query query, Settings used, LookupOutcome first) {
+    Failure failure = first.failure;
+    return failure == null || !grace.covers(failure)
+        ? CompletableFuture.completedFuture(checked(query, first))
+        : lookups
+            .lookUp(used.ignoringStartTimes(), first.question)
+            .thenApply(second -> checked(query, grace.admits(failure, second) ? second : first));
+  }
+
+  private static CompletableFuture<byte[]> unsupported(Query query, int rcode, String text) {
+    return CompletableFuture.completedFuture(
+        query.fail(rcode, ExtendedErrorCodeOption.NOT_SUPPORTED, text));
+  }
+
   private byte[] checked(Query query, LookupOutcome finding) {
     verdicts.count(finding);
     if (finding.failure != null) {
       return fail(query, finding.failure);
     }
-    Sections sections = Sections.of(finding.rulings);
     if (!finding.checkedStartTimes) {
       EDNSOption warning =
           new ExtendedErrorCodeOption(
               ExtendedErrorCodeOption.SIGNATURE_NOT_YET_VALID, LookupOutcome.START_TIMES_UNCHECKED);
-      return render(query, query.newReply(finding.rcode, List.of(warning)), sections, 0);
+      Message reply = query.newReply(finding.rcode, List.of(warning));
+      new Sections(query, reply, 0).add(finding.rulings);
+      return query.render(reply);
     }
     Message reply = query.newReply(finding.rcode, List.of());
     boolean secure = finding.verdict() == Verdict.SECURE;
@@ -106,28 +124,23 @@ public final class LocalResolver implements Responder {
       reply.getHeader().setFlag(Flags.AD);
     }
     long maxTtl = secure ? MAX_SECURE_TTL : MAX_INSECURE_TTL;
-    if (sections.isCacheable(finding.question.getType())) {
+    Sections sections = new Sections(query, reply, maxTtl);
+    sections.add(finding.rulings);
+    if (sections.isCacheable()) {
       query.allowReuse(maxTtl);
     }
-    return render(query, reply, sections, maxTtl);
+    return query.render(reply);
   }
 
-  private byte[] unchecked(Query query, Record question) {
+  private static byte[] unchecked(Query query, Inquiry inquiry) {
     try {
-      Message given = new Route(settings.gateways).ask(question, List.of(), new LookupBudget());
+      Message given = inquiry.reply();
       Message reply = query.newReply(given.getRcode(), List.of());
-      return render(query, reply, Sections.unchecked(given), MAX_SECURE_TTL);
+      new Sections(query, reply, MAX_SECURE_TTL).addUnchecked(given);
+      return query.render(reply);
     } catch (Failure e) {
       return fail(query, e);
     }
-  }
-
-  private static byte[] render(Query query, Message reply, Sections sections, long maxTtl) {
-    if (!query.wantsDnssec()) {
-      sections.dropDnssec(query.message().getQuestion().getType());
-    }
-    sections.addTo(reply, maxTtl);
-    return query.render(reply);
   }
 
   /** No rcode of the gateway's is passed on, since nothing vouches for it. */

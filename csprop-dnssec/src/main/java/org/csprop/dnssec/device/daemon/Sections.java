@@ -1,12 +1,13 @@
 package org.csprop.dnssec.device.daemon;
 
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.csprop.dnssec.device.validate.RecordSet;
 import org.csprop.dnssec.device.validate.RecordSetValidator.Ruling;
 import org.csprop.dnssec.device.validate.SignatureChecker.Signed;
+import org.csprop.dnssec.wire.Query;
 import org.csprop.dnssec.wire.Records;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.Message;
@@ -16,54 +17,75 @@ import org.xbill.DNS.SOARecord;
 import org.xbill.DNS.Section;
 import org.xbill.DNS.Type;
 
-/** The answer and authority sections of a reply to a program on the device. */
+/**
+ * The answer and authority sections of a reply to a program on the device. Without the DO bit, they
+ * leave out the DNSSEC records that were not asked for (RFC 4035 section 3.2.1).
+ */
 final class Sections {
   private static final long MAX_NEGATIVE_TTL = 3600;
 
-  private final List<Record> answer = new ArrayList<>();
-  private final Set<Record> authority = new LinkedHashSet<>();
+  private final int questionType;
+  private final boolean withDnssec;
+  private final long maxTtl;
+  private final Message reply;
+  private final Set<Record> authority = new HashSet<>();
+  private boolean isCacheable;
 
-  private Sections() {}
+  /** Fills a reply to this query, and lowers the TTLs to a limit. */
+  Sections(Query query, Message reply, long maxTtl) {
+    questionType = query.message().getQuestion().getType();
+    withDnssec = query.wantsDnssec();
+    this.maxTtl = maxTtl;
+    this.reply = reply;
+  }
 
-  /** Holds what was ruled on, with the RRSIGs and denials that let a client check it again. */
-  static Sections of(List<Ruling> rulings) {
-    Sections sections = new Sections();
+  /** Adds what was ruled on, with the RRSIGs and denials that let a client check it again. */
+  void add(List<Ruling> rulings) {
     for (Ruling ruling : rulings) {
-      sections.answer.addAll(withSignatures(ruling.records, ruling.set, null));
-      long ttl = ruling.support.stream().mapToLong(s -> s.ttl).reduce(MAX_NEGATIVE_TTL, Math::min);
-      for (Signed signed : ruling.support) {
-        sections.support(signed.records(ttl), signed.set, signed.zone);
+      for (Record record : withSignatures(ruling.records, ruling.set, null)) {
+        addAnswer(record);
       }
-      ruling.hearsay.forEach(set -> sections.support(set.records, set, null));
+      long ttl = MAX_NEGATIVE_TTL;
+      for (Signed signed : ruling.support) {
+        ttl = Math.min(ttl, signed.ttl);
+      }
+      for (Signed signed : ruling.support) {
+        if (withDnssec || !Records.isDnssec(signed.set.records.get(0))) {
+          support(signed.records(ttl), signed.set, signed.zone);
+        }
+      }
+      for (RecordSet set : ruling.hearsay) {
+        support(set.records, set, null);
+      }
     }
-    return sections;
   }
 
-  /** Holds a gateway's reply as it came, for a client that does its own checking. */
-  static Sections unchecked(Message reply) {
-    Sections sections = new Sections();
-    sections.answer.addAll(reply.getSection(Section.ANSWER));
-    sections.authority.addAll(reply.getSection(Section.AUTHORITY));
-    sections.answer.removeIf(record -> !Type.isRR(record.getType()));
-    sections.authority.removeIf(record -> !Type.isRR(record.getType()));
-    return sections;
+  /** Adds a gateway's reply as it came, for a client that does its own checking. */
+  void addUnchecked(Message given) {
+    given.getSection(Section.ANSWER).forEach(this::addAnswer);
+    given.getSection(Section.AUTHORITY).forEach(this::addAuthority);
   }
 
-  /** Tells whether there is an answer of this type, or an SOA to say how long there is none. */
-  boolean isCacheable(int questionType) {
-    return answer.stream().anyMatch(r -> r.getType() == questionType || questionType == Type.ANY)
-        || authority.stream().anyMatch(record -> record.getType() == Type.SOA);
+  /** Tells whether there is an answer of the type, or an SOA to say how long there is none. */
+  boolean isCacheable() {
+    return isCacheable;
   }
 
-  /** Leaves out what a client without the DO bit did not ask for (RFC 4035 section 3.2.1). */
-  void dropDnssec(int questionType) {
-    answer.removeIf(record -> Records.isDnssec(record) && record.getType() != questionType);
-    authority.removeIf(Records::isDnssec);
+  private void addAnswer(Record record) {
+    boolean isAskedFor = record.getType() == questionType;
+    isCacheable |= isAskedFor || questionType == Type.ANY;
+    if (Type.isRR(record.getType()) && (withDnssec || isAskedFor || !Records.isDnssec(record))) {
+      reply.addRecord(capped(record, maxTtl), Section.ANSWER);
+    }
   }
 
-  void addTo(Message reply, long maxTtl) {
-    answer.forEach(record -> reply.addRecord(capped(record, maxTtl), Section.ANSWER));
-    authority.forEach(record -> reply.addRecord(capped(record, maxTtl), Section.AUTHORITY));
+  private void addAuthority(Record record) {
+    isCacheable |= record.getType() == Type.SOA;
+    if (Type.isRR(record.getType())
+        && (withDnssec || !Records.isDnssec(record))
+        && authority.add(record)) {
+      reply.addRecord(capped(record, maxTtl), Section.AUTHORITY);
+    }
   }
 
   private void support(List<Record> records, RecordSet set, @Nullable Name zone) {
@@ -72,17 +94,20 @@ final class Sections {
         Math.min(
             MAX_NEGATIVE_TTL,
             first instanceof SOARecord ? ((SOARecord) first).getMinimum() : Long.MAX_VALUE);
-    withSignatures(records, set, zone).forEach(record -> authority.add(capped(record, ttl)));
+    for (Record record : withSignatures(records, set, zone)) {
+      addAuthority(capped(record, ttl));
+    }
   }
 
-  private static List<Record> withSignatures(
+  private List<Record> withSignatures(
       List<Record> records, @Nullable RecordSet set, @Nullable Name signer) {
+    if (set == null || !withDnssec) {
+      return records;
+    }
     List<Record> all = new ArrayList<>(records);
-    if (set != null) {
-      for (RecordSet.Signature signature : set.signatures) {
-        if (signer == null || signature.rrsig.getSigner().equals(signer)) {
-          all.add(Records.withTtl(signature.rrsig, records.get(0).getTTL()));
-        }
+    for (RecordSet.Signature signature : set.signatures) {
+      if (signer == null || signature.rrsig.getSigner().equals(signer)) {
+        all.add(Records.withTtl(signature.rrsig, records.get(0).getTTL()));
       }
     }
     return all;

@@ -3,8 +3,10 @@ package org.csprop.dnssec.device.validate;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.csprop.dnssec.transport.GatewayRotation;
 import org.csprop.dnssec.transport.GatewayRotation.Member;
+import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.Record;
 
 /**
@@ -12,40 +14,93 @@ import org.xbill.DNS.Record;
  * one attempt cannot spoil another.
  */
 public final class Attempts {
-  private Attempts() {}
+  private final Settings settings;
+  private final Record question;
+  private final int checksPerTurn;
+  private final Instant now;
+  private final Route route;
+  private final LookupBudget budget;
+  private final Map<Member, Failure> failed = new LinkedHashMap<>();
+  private Lookup attempt;
+  private @Nullable LookupOutcome reported;
+  private int reportedRank;
 
-  /** Returns the attempt that reached a verdict; or else the first of those that say most. */
+  /** Prepares a lookup that stops whenever it has made this many more signature checks. */
+  public Attempts(Settings settings, Record question, int checksPerTurn) {
+    this.settings = settings;
+    this.question = question;
+    this.checksPerTurn = checksPerTurn;
+    now = settings.clock.instant();
+    route = new Route(settings.gateways);
+    budget = new LookupBudget(settings.gateways.nanoTime);
+    attempt = new Lookup(settings, question, now, route, budget);
+  }
+
+  /** Runs a whole lookup on this thread, which waits for the gateways. */
   public static LookupOutcome run(Settings settings, Record question) {
-    Instant now = settings.clock.instant();
-    Route route = new Route(settings.gateways);
-    LookupBudget budget = new LookupBudget(settings.gateways.nanoTime);
-    Map<Member, Failure> failed = new LinkedHashMap<>();
-    LookupOutcome reported = null;
-    int reportedRank = 0;
+    Attempts attempts = new Attempts(settings, question, Integer.MAX_VALUE);
+    LookupOutcome outcome;
+    while ((outcome = attempts.advance()) == null) {
+      Objects.requireNonNull(attempts.awaited()).await();
+    }
+    return outcome;
+  }
+
+  /**
+   * Returns the attempt that reached a verdict; or else the first of those that say most. If it
+   * returns null, settle what is {@link #awaited}, and call it again.
+   */
+  public @Nullable LookupOutcome advance() {
     while (true) {
-      LookupOutcome finding = new Lookup(settings, question, now, route, budget).run();
-      Failure failure = finding.failure;
-      if (failure == null) {
+      LookupOutcome outcome = attempt.advance(checksPerTurn);
+      if (outcome == null) {
+        return null;
+      }
+      if (outcome.failure == null) {
         failed.forEach((gateway, cause) -> blame(settings.gateways, gateway, cause));
-        return finding;
+        return outcome;
       }
-      if (reported == null || rank(failure) > reportedRank) {
-        reported = finding;
-        reportedRank = rank(failure);
+      if (reported == null || rank(outcome.failure) > reportedRank) {
+        reported = outcome;
+        reportedRank = rank(outcome.failure);
       }
-      Member gateway = route.current();
-      if (gateway == null) {
+      if (!startAgain(outcome.failure)) {
         return reported;
       }
-      // One that took over in mid-lookup is not to blame for what it inherited, and starts afresh.
-      if (!route.endAttemptWasMixed()) {
-        if (!route.leave()) {
-          return reported;
-        }
-        failed.put(gateway, failure);
-      }
-      budget.startAgain();
     }
+  }
+
+  /** Returns the query that the lookup waits for, or null if it has only ended its turn. */
+  public @Nullable Inquiry awaited() {
+    return attempt.awaited();
+  }
+
+  /** Returns a bound on the heap that the lookup's replies take. */
+  public long heldBytes() {
+    return budget.heldBytes();
+  }
+
+  /** Returns the error that ends the lookup, and blames no gateway. */
+  public LookupOutcome abandon(String reason) {
+    return attempt.failed(Failure.error(reason));
+  }
+
+  /** Returns false if no gateway is left. */
+  private boolean startAgain(Failure failure) {
+    Member gateway = route.current();
+    if (gateway == null) {
+      return false;
+    }
+    // One that took over in mid-lookup is not to blame for what it inherited, and starts afresh.
+    if (!route.endAttemptWasMixed()) {
+      if (!route.leave()) {
+        return false;
+      }
+      failed.put(gateway, failure);
+    }
+    budget.startAgain();
+    attempt = new Lookup(settings, question, now, route, budget);
+    return true;
   }
 
   /**

@@ -72,11 +72,11 @@ final class ChainWalker {
     while (zone.isSigned() && !zone.name.equals(target)) {
       Zone child = signedChild(zone, target);
       child = child != null ? child : unsignedChild(zone, target);
-      if (child != null) {
-        zone = remember(child);
-      } else if (!fetched.askForNextDs(zone.name, target)) {
+      if (child == null) {
+        fetched.needDsSets(zone.name, target);
         break;
       }
+      zone = remember(child);
     }
     return zone;
   }

@@ -45,7 +45,11 @@ abstract class Denial {
 
   /** Returns the least TTL of the records verified so far. */
   final long ttl() {
-    return verified.stream().mapToLong(signed -> signed.ttl).reduce(Long.MAX_VALUE, Math::min);
+    long least = Long.MAX_VALUE;
+    for (Signed signed : verified) {
+      least = Math.min(least, signed.ttl);
+    }
+    return least;
   }
 
   final List<Signed> verified() {

@@ -8,6 +8,13 @@ import org.xbill.DNS.Rcode;
 public final class Failure extends Exception {
   private static final long serialVersionUID = 1L;
 
+  /**
+   * Unwinds a lookup that must wait, to the one place that catches failures. Anywhere else it would
+   * be an error like the rest.
+   */
+  @SuppressWarnings("StaticAssignmentOfThrowable") // It has no stack trace.
+  static final Failure SUSPENDED = error("the lookup has not finished");
+
   public final Verdict verdict;
   public final String reason;
   public final int rcode;
@@ -50,6 +57,11 @@ public final class Failure extends Exception {
 
   static Failure error(String reason, int rcode) {
     return new Failure(Verdict.ERROR, reason, rcode, ExtendedErrorCodeOption.OTHER);
+  }
+
+  /** Whatever a hostile reply provokes in a library, it must end as a failure. */
+  static Failure unprocessable(RuntimeException cause) {
+    return error("cannot process the gateway's reply: " + cause);
   }
 
   static Failure unsigned(RecordSet set) {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.csprop.dnssec.device.validate.LookupBudget.Work;
 import org.csprop.dnssec.wire.ChainOption;
@@ -23,8 +24,8 @@ import org.xbill.DNS.Record;
 import org.xbill.DNS.Type;
 
 /**
- * Asks the gateway, and keeps the DS, DNSKEY, NSEC and NSEC3 sets from all its replies during one
- * lookup. So a chain that came with the answer saves the queries for its parts.
+ * Prepares queries for the gateway, and keeps the DS, DNSKEY, NSEC and NSEC3 sets from all its
+ * replies during one lookup. So a chain that came with the answer saves the queries for its parts.
  */
 public final class FetchedRecords {
   private final Settings settings;
@@ -35,7 +36,10 @@ public final class FetchedRecords {
   private final List<RecordSet> denials = new ArrayList<>();
   private final List<RecordSet> unprovenDenials = new ArrayList<>(0);
   private final Set<Name> askedForDs = new HashSet<>();
+  private final Map<Name, Boolean> referredForKeys = new HashMap<>();
   private boolean viewsOneReply;
+  private @Nullable Inquiry awaited;
+  private boolean awaitsChain;
 
   public FetchedRecords(Settings settings, LookupBudget budget) {
     this(settings, new Route(settings.gateways), budget);
@@ -47,21 +51,50 @@ public final class FetchedRecords {
     this.budget = budget;
   }
 
-  /** Sends one query. */
-  public Reply ask(Name name, int type) throws Failure {
+  /** Sends one query outside any lookup, and waits for its reply. */
+  public Reply fetch(Name name, int type) throws Failure {
+    ask(name, type).await();
+    return receive();
+  }
+
+  /** Fetches a zone's DNSKEY set in the same way. */
+  public RecordSet fetchKeys(Name zone) throws Failure {
+    fetch(zone, Type.DNSKEY);
+    return keys(zone);
+  }
+
+  /** Prepares a query, whose reply {@link #receive} takes. */
+  Inquiry ask(Name name, int type) {
     return ask(name, type, null, /* holdsKeys= */ false);
   }
 
   /** With a trust point, it also asks for the chain below that, and for its keys unless held. */
-  Reply ask(Name name, int type, @Nullable Name trustPoint, boolean holdsKeys) throws Failure {
-    List<EDNSOption> options = options(trustPoint, holdsKeys);
-    Message message = route.ask(Record.newRecord(name, type, DClass.IN), options, budget);
-    if (type == Type.DS) {
-      askedForDs.add(name);
-    }
+  Inquiry ask(Name name, int type, @Nullable Name trustPoint, boolean holdsKeys) {
+    Record question = Record.newRecord(name, type, DClass.IN);
+    awaitsChain = trustPoint != null;
+    awaited = new Inquiry(route, question, options(trustPoint, holdsKeys), budget);
+    return awaited;
+  }
+
+  /** Returns the query whose reply has not been taken yet. */
+  @Nullable Inquiry awaited() {
+    return awaited;
+  }
+
+  /** Takes the reply to the last query, once that is settled. */
+  Reply receive() throws Failure {
+    Inquiry inquiry = Objects.requireNonNull(awaited);
+    awaited = null;
+    Message message = inquiry.reply();
+    Name name = inquiry.question.getName();
     Reply reply = new Reply(name, message, proofs(message), route.lastSender());
+    if (inquiry.question.getType() == Type.DS) {
+      askedForDs.add(name);
+    } else if (inquiry.question.getType() == Type.DNSKEY) {
+      referredForKeys.put(name, reply.isReferral);
+    }
     // A long chain's last proofs may not fit. Asked for alone, those sets come with theirs.
-    boolean askAgain = settings.proofs.requiresProofs && trustPoint != null && reply.hasProofs();
+    boolean askAgain = settings.proofs.requiresProofs && awaitsChain && reply.hasProofs();
     for (RecordSet set : reply.authority) {
       if (!askAgain || !set.lacksProof()) {
         keep(set, denials);
@@ -75,34 +108,37 @@ public final class FetchedRecords {
     return reply;
   }
 
-  /** Asks for the highest DS set below a zone, on the way to a target, not yet asked for. */
-  boolean askForNextDs(Name zone, Name target) throws Failure {
+  /** Suspends the lookup for the highest DS set below a zone, towards a target, not yet fetched. */
+  void needDsSets(Name zone, Name target) throws Failure {
     for (int labels = zone.labels() + 1; labels <= target.labels(); labels++) {
       Name name = Records.suffix(target, labels);
       if (!askedForDs.contains(name)) {
         ask(name, Type.DS);
-        return true;
+        throw Failure.SUSPENDED;
       }
     }
-    return false;
   }
 
   @Nullable RecordSet ds(Name name) {
     return dsSets.get(name);
   }
 
-  /** Returns a zone's DNSKEY set, asking for it if need be. */
-  public RecordSet keys(Name zone) throws Failure {
-    if (!keySets.containsKey(zone) && ask(zone, Type.DNSKEY).isReferral) {
-      throw notRecursive(zone);
-    }
+  /** Returns a zone's DNSKEY set, or suspends the lookup to ask for it. */
+  RecordSet keys(Name zone) throws Failure {
     RecordSet keys = keySets.get(zone);
-    if (keys == null) {
-      throw Failure.bogus(
-          zone + " is signed, but no DNSKEY came for it; a forwarder may strip DNSSEC records",
-          ExtendedErrorCodeOption.DNSKEY_MISSING);
+    if (keys != null) {
+      return keys;
     }
-    return keys;
+    Boolean wasReferred = referredForKeys.get(zone);
+    if (wasReferred == null) {
+      ask(zone, Type.DNSKEY);
+      throw Failure.SUSPENDED;
+    }
+    throw wasReferred
+        ? notRecursive(zone)
+        : Failure.bogus(
+            zone + " is signed, but no DNSKEY came for it; a forwarder may strip DNSSEC records",
+            ExtendedErrorCodeOption.DNSKEY_MISSING);
   }
 
   /** Returns the NSEC and NSEC3 records so far, each in a set of its own. */

@@ -7,6 +7,7 @@ import org.csprop.dnssec.device.validate.LookupBudget.Work;
 import org.csprop.dnssec.device.validate.RecordSetValidator.Ruling;
 import org.csprop.dnssec.wire.SpecialZone;
 import org.csprop.ops.Faults;
+import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.CNAMERecord;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.DNAMERecord;
@@ -19,6 +20,10 @@ import org.xbill.DNS.Type;
 /**
  * One lookup. It follows the aliases from the question and has every step judged, even after an
  * insecure one. The result holds only what was ruled on; the rest of a reply is ignored.
+ *
+ * <p>It never waits. A step that lacks a record is suspended, and starts again when the reply has
+ * come. That is as if the gateway had sent the record unasked, which it is always free to do. What
+ * was verified is remembered, so no check is made twice.
  */
 final class Lookup {
   /** Copies of a signed alias verify, and each step's set is kept until the lookup ends. */
@@ -34,6 +39,14 @@ final class Lookup {
   private final RecordSetValidator validator;
   private final List<Ruling> rulings = new ArrayList<>();
 
+  /** The name that the aliases have led to, once the lookup has begun. */
+  private @Nullable NameToValidate current;
+
+  /** The last reply to a question about such a name, unless a later one is awaited. */
+  private @Nullable Reply lastReply;
+
+  private int rulingsOfEarlierSteps;
+
   Lookup(Settings settings, Record question, Instant now, Route route, LookupBudget budget) {
     this.settings = settings;
     this.question = question;
@@ -45,60 +58,98 @@ final class Lookup {
     validator = new RecordSetValidator(walker, fetched, signatures);
   }
 
-  /** Does the work, once. */
-  LookupOutcome run() {
+  /**
+   * Works until it has the outcome. Returns null if it must first have the {@link #awaited} reply,
+   * or has made its signature checks for this turn.
+   */
+  @SuppressWarnings("ReferenceEquality") // There is one such failure.
+  @Nullable LookupOutcome advance(int checks) {
+    signatures.startTurn(checks);
     Failure failure;
     try {
-      return LookupOutcome.answered(question, resolve(), rulings, signatures, budget);
+      return resolve();
     } catch (Failure e) {
       failure = e;
     } catch (RuntimeException e) {
       Faults.escalate(e);
-      // Whatever a hostile reply provokes in a library, it must end as a failure.
-      failure = Failure.error("cannot process the gateway's reply: " + e);
+      failure = Failure.unprocessable(e);
     }
+    if (failure != Failure.SUSPENDED) {
+      return failed(failure);
+    }
+    rulings.subList(rulingsOfEarlierSteps, rulings.size()).clear();
+    return null;
+  }
+
+  @Nullable Inquiry awaited() {
+    return fetched.awaited();
+  }
+
+  LookupOutcome failed(Failure failure) {
     return LookupOutcome.failed(question, failure, signatures, budget);
   }
 
-  /** Returns the rcode. */
-  private int resolve() throws Failure {
+  private @Nullable LookupOutcome resolve() throws Failure {
+    if (current == null) {
+      if (answersItself(question.getName())) {
+        return answered(lastRuling().rcode);
+      }
+      settings.checkClock(now);
+      current = NameToValidate.of(question.getName(), question.getType(), settings);
+      ask(current);
+      return null;
+    }
+    if (fetched.awaited() != null) {
+      Reply reply = fetched.receive();
+      lastReply = lastReply != null ? lastReply : reply;
+    }
+    while (lastReply != null) {
+      rulingsOfEarlierSteps = rulings.size();
+      LookupOutcome outcome = step(current, lastReply);
+      if (outcome != null) {
+        return outcome;
+      }
+    }
+    return null;
+  }
+
+  /** Ends the lookup, follows one alias or asks about the subject. */
+  private @Nullable LookupOutcome step(NameToValidate subject, Reply reply) throws Failure {
     int type = question.getType();
-    if (answersItself(question.getName())) {
-      return lastRuling().rcode;
+    RecordSet dname = reply.dnameAbove(subject.name, subject.anchor);
+    List<RecordSet> wanted = reply.answers(subject.name, type);
+    if (dname == null && !wanted.isEmpty()) {
+      return answered(found(subject, wanted, reply));
     }
-    settings.checkClock(now);
-    NameToValidate subject = NameToValidate.of(question.getName(), type, settings);
-    Reply reply = ask(subject);
-    while (true) {
-      RecordSet dname = reply.dnameAbove(subject.name, subject.anchor);
-      List<RecordSet> wanted = reply.answers(subject.name, type);
-      List<RecordSet> cname = reply.answers(subject.name, Type.CNAME);
-      if (dname == null && !wanted.isEmpty()) {
-        return found(subject, wanted, reply);
+    List<RecordSet> cname = reply.answers(subject.name, Type.CNAME);
+    if (dname == null && cname.isEmpty()) {
+      if (reply.reaches(subject.name)) {
+        return answered(accept(validator.absent(subject, reply)).rcode);
       }
-      if (dname != null || !cname.isEmpty()) {
-        if (dname == null && type == Type.NSEC) {
-          // An NSEC may sit beside a CNAME, so the CNAME does not show that there is none.
-          throw Failure.error(subject.name + " is an alias, and its own NSEC did not come");
-        }
-        budget.spend(Work.ALIAS);
-        Name target =
-            dname != null
-                ? followDname(subject, dname, cname)
-                : ((CNAMERecord) alias(subject, cname.get(0))).getTarget();
-        if (type == Type.CNAME) {
-          return Rcode.NOERROR;
-        }
-        if (answersItself(target)) {
-          return lastRuling().rcode;
-        }
-        subject = NameToValidate.of(target, type, settings);
-      } else if (reply.reaches(subject.name)) {
-        return accept(validator.absent(subject, reply)).rcode;
-      } else {
-        reply = ask(subject);
-      }
+      ask(subject);
+      return null;
     }
+    if (dname == null && type == Type.NSEC) {
+      // An NSEC may sit beside a CNAME, so the CNAME does not show that there is none.
+      throw Failure.error(subject.name + " is an alias, and its own NSEC did not come");
+    }
+    Name target =
+        dname != null
+            ? followDname(subject, dname, cname)
+            : ((CNAMERecord) alias(subject, cname.get(0))).getTarget();
+    budget.spend(Work.ALIAS);
+    if (type == Type.CNAME) {
+      return answered(Rcode.NOERROR);
+    }
+    if (answersItself(target)) {
+      return answered(lastRuling().rcode);
+    }
+    current = NameToValidate.of(target, type, settings);
+    return null;
+  }
+
+  private LookupOutcome answered(int rcode) {
+    return LookupOutcome.answered(question, rcode, rulings, signatures, budget);
   }
 
   /** Rules on a name that is not the gateway's to answer, and tells whether this is one. */
@@ -115,13 +166,16 @@ final class Lookup {
   }
 
   /** Asks for the chain too, unless the device already knows all that it could hold. */
-  private Reply ask(NameToValidate subject) throws Failure {
+  private void ask(NameToValidate subject) {
     Zone known = walker.known(subject.home, subject.anchor);
     Name trustPoint = known == null ? subject.anchor : known.name;
     boolean settled = known != null && (!known.isSigned() || known.name.equals(subject.home));
-    return settled
-        ? fetched.ask(subject.name, subject.type)
-        : fetched.ask(subject.name, subject.type, trustPoint, /* holdsKeys= */ known != null);
+    lastReply = null;
+    if (settled) {
+      fetched.ask(subject.name, subject.type);
+    } else {
+      fetched.ask(subject.name, subject.type, trustPoint, /* holdsKeys= */ known != null);
+    }
   }
 
   private int found(NameToValidate subject, List<RecordSet> sets, Reply reply) throws Failure {

@@ -1,12 +1,13 @@
 package org.csprop.dnssec.device.validate;
 
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import org.csprop.dnssec.wire.Transport;
+import org.xbill.DNS.Message;
+import org.xbill.DNS.Section;
 
 /** Caps the work that one lookup can be made to do, by a gateway or by a hostile zone. */
+@SuppressWarnings("EnumOrdinal") // It only indexes the counts.
 public final class LookupBudget {
   /** The kinds of work, each with its cap. */
   enum Work {
@@ -33,11 +34,17 @@ public final class LookupBudget {
   /** A lookup may keep nearly all that its replies hold. */
   private static final int MAX_REPLY_BYTES = 1 << 20;
 
-  private final Map<Work, Integer> spent = new EnumMap<>(Work.class);
+  /** A record's objects, with three names that were compressed from their full length. */
+  private static final int RECORD_BYTES = 1024;
+
+  private static final int KINDS = Work.values().length;
+
+  private final int[] spent = new int[KINDS];
   private final LongSupplier nanoTime;
   private final long start;
 
   private int replyBytes;
+  private int records;
   private int earlierQueries;
 
   public LookupBudget() {
@@ -61,29 +68,35 @@ public final class LookupBudget {
     if (work == Work.QUERY && isOutOfTime()) {
       throw Failure.error("the lookup took more than " + MAX_SECONDS + " seconds");
     }
-    spent.put(work, spent(work) + 1);
+    spent[work.ordinal()]++;
   }
 
-  /** Returns a transport whose replies count towards {@link #checkBytes}. */
-  Transport counting(Transport gateway) {
-    return query -> {
-      byte[] reply = gateway.exchange(query);
-      replyBytes += reply.length;
-      return reply;
-    };
+  /** Counts a reply of any kind. */
+  void countBytes(int bytes) {
+    replyBytes += bytes;
   }
 
-  void checkBytes() throws Failure {
+  /** Admits a reply whose bytes have been counted. */
+  void take(Message reply) throws Failure {
     if (replyBytes > MAX_REPLY_BYTES) {
       throw Failure.bogus("the lookup needs more than " + MAX_REPLY_BYTES + " bytes of replies");
     }
+    for (int section = Section.ANSWER; section <= Section.ADDITIONAL; section++) {
+      records += reply.getHeader().getCount(section);
+    }
+  }
+
+  /** Returns a bound on the heap that the replies take, as they came and as they were read. */
+  long heldBytes() {
+    return 2L * replyBytes + (long) RECORD_BYTES * records;
   }
 
   /** Renews all but the time, for another attempt at another gateway. */
   void startAgain() {
     earlierQueries = queries();
     replyBytes = 0;
-    spent.clear();
+    records = 0;
+    Arrays.fill(spent, 0);
   }
 
   /** Counts the queries of every attempt. */
@@ -92,6 +105,6 @@ public final class LookupBudget {
   }
 
   private int spent(Work work) {
-    return spent.getOrDefault(work, 0);
+    return spent[work.ordinal()];
   }
 }

@@ -1,7 +1,6 @@
 package org.csprop.dnssec.device.validate;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import org.csprop.dnssec.wire.SpecialZone;
 import org.xbill.DNS.Name;
@@ -59,7 +58,7 @@ final class NameToValidate {
         }
       }
     }
-    signers.sort(Comparator.comparingInt(signer -> -signer.labels()));
+    signers.sort((a, b) -> b.labels() - a.labels());
     return signers;
   }
 

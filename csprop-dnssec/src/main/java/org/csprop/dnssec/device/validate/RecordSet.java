@@ -78,9 +78,12 @@ public final class RecordSet {
 
   /** Tells whether every signature is RSA and has no proof. */
   boolean lacksProof() {
-    return !signatures.isEmpty()
-        && signatures.stream()
-            .allMatch(s -> s.proof == null && DnssecAlgorithm.isRsa(s.rrsig.getAlgorithm()));
+    for (Signature signature : signatures) {
+      if (signature.proof != null || !DnssecAlgorithm.isRsa(signature.rrsig.getAlgorithm())) {
+        return false;
+      }
+    }
+    return !signatures.isEmpty();
   }
 
   /** Tells whether the set is the parent's at a zone cut: its DS, or its NSEC. */

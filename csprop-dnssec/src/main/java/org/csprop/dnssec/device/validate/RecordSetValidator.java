@@ -23,6 +23,9 @@ public final class RecordSetValidator {
   private final FetchedRecords fetched;
   private final SignatureChecker signatures;
 
+  /** The zones that may have made a denial and are yet to be tried, deepest first. */
+  private @Nullable List<Name> deniers;
+
   /** What the device accepts for one subject. */
   public static final class Ruling {
     public final List<Record> records;
@@ -107,17 +110,15 @@ public final class RecordSetValidator {
         : expanded(set, signed, signed.wildcardParent, zone);
   }
 
-  /** Rules on a reply that has nothing for the subject. */
+  /** Rules on a reply that has nothing for the subject, which ends the lookup. */
   Ruling absent(NameToValidate subject, Reply reply) throws Failure {
-    List<RecordSet> claims = new ArrayList<>(fetched.denials());
-    reply.soas().forEach(claims::add);
-    int triedFrom = Integer.MAX_VALUE;
-    for (Name signer : subject.signers(claims)) {
-      if (signer.labels() >= triedFrom) {
-        continue;
-      }
-      Zone zone = walker.walk(signer, subject.anchor);
-      triedFrom = zone.name.labels();
+    if (deniers == null) {
+      List<RecordSet> claims = new ArrayList<>(fetched.denials());
+      reply.soas().forEach(claims::add);
+      deniers = subject.signers(claims);
+    }
+    while (!deniers.isEmpty()) {
+      Zone zone = walker.walk(deniers.get(0), subject.anchor);
       if (!zone.isSigned()) {
         break;
       }
@@ -143,6 +144,7 @@ public final class RecordSetValidator {
       if (soa.isPresent() && walker.unsignedChild(zone, subject.home) == null) {
         throw undenied(subject, reply, zone);
       }
+      deniers.removeIf(signer -> signer.labels() >= zone.name.labels());
     }
     return absentWithoutProof(subject, reply);
   }

@@ -31,6 +31,7 @@ public final class SignatureChecker {
   private final List<CheckedSignature> links = new ArrayList<>();
   private final Map<RecordSet, Signed> accepted = new HashMap<>();
   private boolean acceptedEarly;
+  private int checksLeftInTurn = Integer.MAX_VALUE;
 
   /** A set that its zone has signed. Only the checker makes one. */
   public static final class Signed {
@@ -61,6 +62,11 @@ public final class SignatureChecker {
     this.settings = settings;
     this.budget = budget;
     this.now = now;
+  }
+
+  /** After so many more checks, the next set that needs one suspends the lookup. */
+  void startTurn(int checks) {
+    checksLeftInTurn = checks;
   }
 
   List<CheckedSignature> links() {
@@ -99,6 +105,9 @@ public final class SignatureChecker {
     }
     if (set.disagreesOnLabels(zone)) {
       throw Failure.bogus("the RRSIGs of " + set + " disagree on whether it is a wildcard's");
+    }
+    if (checksLeftInTurn <= 0) {
+      throw Failure.SUSPENDED;
     }
     CanonicalSet content = new CanonicalSet(set.name, set.type, set.records);
     String fault = null;
@@ -180,6 +189,7 @@ public final class SignatureChecker {
     boolean expanded = signedLabels < ownerLabels;
 
     budget.spend(Work.SIGNATURE);
+    checksLeftInTurn--;
     try {
       links.add(check(content.signedData(rrsig), signature, key));
     } catch (SignatureException e) {

@@ -1,4 +1,4 @@
-package org.csprop.cli;
+package org.csprop.tls.cli;
 
 import io.netty.util.internal.logging.InternalLogger;
 import io.netty.util.internal.logging.InternalLoggerFactory;

@@ -7,22 +7,19 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.csprop.ops.AllowList;
 
 /**
- * Shares a fixed number of threads and a bounded queue among clients, who take turns. One client
+ * Shares a fixed number of places and a bounded queue among clients, who take turns. One client
  * gets a quarter of each unless it is exempt. Only the server's event loop calls this.
  */
-final class Workers {
+final class FairQueue {
   static final int QUEUE = 1024;
   private static final int SHARES = 4;
 
-  private final int threads;
+  private final int places;
   private final AllowList exempt;
-  private final ExecutorService pool = Executors.newCachedThreadPool();
   private final Map<InetAddress, Lane> lanes = new HashMap<>();
 
   /** The lanes that could start a task, in their turn. */
@@ -30,20 +27,17 @@ final class Workers {
 
   private int running;
   private int waiting;
+  private boolean advancing;
 
   /** Starts on the event loop, and tells its turn there when it has finished. */
   interface Task extends Consumer<Turn> {}
 
-  /** A task's right to one thread. */
+  /** A task's right to one place. */
   final class Turn {
     private final Lane lane;
 
     private Turn(Lane lane) {
       this.lane = lane;
-    }
-
-    void run(Runnable work) {
-      pool.execute(work);
     }
 
     void finish() {
@@ -65,8 +59,8 @@ final class Workers {
     }
   }
 
-  Workers(int threads, AllowList exempt) {
-    this.threads = threads;
+  FairQueue(int places, AllowList exempt) {
+    this.places = places;
     this.exempt = exempt;
   }
 
@@ -85,17 +79,19 @@ final class Workers {
     return true;
   }
 
-  /** Starts as many tasks as there are free threads. */
+  /** Starts as many tasks as there are free places. */
   void advance() {
-    while (running < threads && !ready.isEmpty()) {
-      Lane lane = ready.iterator().next();
-      ready.remove(lane);
-      Task task = lane.waiting.remove();
-      waiting--;
-      running++;
-      lane.running++;
-      update(lane);
-      task.accept(new Turn(lane));
+    // A task may finish, and call this again, before it returns.
+    if (advancing) {
+      return;
+    }
+    advancing = true;
+    try {
+      while (running < places && !ready.isEmpty()) {
+        startNext();
+      }
+    } finally {
+      advancing = false;
     }
   }
 
@@ -103,14 +99,21 @@ final class Workers {
     return running + waiting;
   }
 
-  void stop() {
-    pool.shutdownNow();
+  private void startNext() {
+    Lane lane = ready.iterator().next();
+    ready.remove(lane);
+    Task task = lane.waiting.remove();
+    waiting--;
+    running++;
+    lane.running++;
+    update(lane);
+    task.accept(new Turn(lane));
   }
 
   private void update(Lane lane) {
     if (lane.waiting.isEmpty() && lane.running == 0) {
       lanes.remove(lane.client);
-    } else if (!lane.waiting.isEmpty() && lane.running < Math.max(1, threads / lane.shares)) {
+    } else if (!lane.waiting.isEmpty() && lane.running < Math.max(1, places / lane.shares)) {
       ready.add(lane);
     }
   }
