@@ -36,47 +36,64 @@ csprop-validator:* | csprop-tls:get)
   ;;
 esac
 
-# An archive is code, so it is kept only where no other user can have put one.
-own_directory() {
+# An archive is code, so it is kept only where no other user can put one, or swap a directory on the
+# way to it. This makes the directory, and prints its real path.
+private_directory() {
   above=$1
   while [ ! -e "$above" ]; do above=$(dirname "$above"); done
-  [ -O "$above" ] && (umask 077 && mkdir -p "$1") && [ -O "$1" ]
+  [ -O "$above" ] || return
+  [ -d "$1" ] || (umask 077 && mkdir -p "$1") || return
+  real=$(readlink -f "$1") && [ -O "$real" ] || return
+  above=$real
+  set --
+  while [ -n "$above" ]; do
+    above=${above%/*}
+    set -- "$@" "${above:-/}"
+  done
+  # A sticky directory on the way, like /tmp, lets nobody else move what is ours.
+  open=$(find "$real" "$@" -maxdepth 0 ! -user "$(id -u)" ! -user 0 -o -perm /022 ! -perm -1000) &&
+    [ -z "$open" ] && [ ! -k "$real" ] && printf %s "$real"
 }
 
-# Stores the jar's classes as the JVM holds them in memory. An empty file says that this is under
-# way or has failed, and holds off other attempts for an hour.
+# The JVM would crash on an archive that a power cut or a worn card has damaged.
+is_whole() {
+  [ -O "$archive" ] && read -r sum <"$archive.sum" && [ "$(cksum <"$archive")" = "$sum" ]
+}
+
+# Stores the jar's classes as the JVM holds them in memory. A lock that is left behind says that
+# this is under way or has failed, and holds off other attempts for an hour.
 make_archive() {
-  find "$cache/" -maxdepth 1 -name "$name-[0-9]*.jsa*" \
-    \( -mtime +30 -o -mmin +60 \( -empty -o ! -name '*.jsa' \) \) -delete
-  (set -C && : >"$archive") || return
-  # Java 11 knows no lambdas in the list, and other JVMs need only skip them.
+  find "$cache" -maxdepth 1 -name "$name-[0-9]*.jsa*" \
+    \( -mtime +30 -o -mmin +60 ! -name '*.jsa' ! -name '*.sum' \) -delete
+  (set -C && : >"$archive.lock") || return
+  # Java 11 refuses the lambdas in the list.
   for skipped in '^$' '^@'; do
     if grep -v "$skipped" "$classes" >"$archive.list" &&
       "$java" -Xshare:dump -XX:+UseSerialGC -Xmx128m -XX:-UsePerfData \
         -XX:SharedClassListFile="$archive.list" -XX:SharedArchiveFile="$archive.new" -cp "$jar" &&
-      sync "$archive.new"; then
-      # The JVM would crash on an archive that a power cut had left with holes.
-      mv -f "$archive.new" "$archive"
-      break
+      cksum <"$archive.new" >"$archive.sum" && mv -f "$archive.new" "$archive"; then
+      rm -f "$archive.list" "$archive.lock"
+      return
     fi
   done
   rm -f "$archive.list" "$archive.new"
+  return 1
 }
 
 # With an archive the JVM starts in a fraction of the time. Whatever goes wrong, it starts without.
 archive=
 cache=${CACHE_DIRECTORY:-${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/csprop}
 if [ -n "$options" ] && [ -r "$classes" ] && [ -z "${cache##/*}" ] &&
-  { [ -O "$cache" ] || own_directory "$cache" 2>/dev/null; }; then
+  cache=$(private_directory "$cache" 2>/dev/null); then
   stamp=$(stat -Lc '%n %i %s %Y' "$found" "$jar" | cksum)
   archive=$cache/$name-${stamp%% *}.jsa
-  [ -s "$archive" ] || make_archive </dev/null >/dev/null 2>&1 || true
+  { is_whole || make_archive; } </dev/null >/dev/null 2>&1 || archive=
 fi
 set -- -jar "$jar" "$@"
 set -f
 # shellcheck disable=SC2086 # Each word is an option.
 set -- $options ${JAVA_OPTS:-} "$@"
-if [ -s "$archive" ] && [ -O "$archive" ]; then
+if [ -n "$archive" ]; then
   # A JVM that cannot use it would say so on stdout.
   set -- -Xshare:auto -XX:SharedArchiveFile="$archive" '-Xlog:cds*=off,class+path=off' "$@"
 fi

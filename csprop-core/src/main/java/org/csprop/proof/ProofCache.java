@@ -79,6 +79,12 @@ public final class ProofCache {
     }
   }
 
+  /** Drops every proof. */
+  public void clear() {
+    repeated.clear();
+    probation.clear();
+  }
+
   /** Returns the bytes in use. */
   public long size() {
     return probation.weight() + repeated.weight();

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.csprop.testkit.Needs;
@@ -53,15 +54,21 @@ class LauncherIT {
   }
 
   @Test
-  void anArchiveThatTheJvmRefusesIsPassedOverInSilence() throws IOException {
-    for (String java : List.of(THIS_JAVA, "JAVA_HOME=" + release.java11)) {
-      classesLoaded(java);
-      for (Path archive : archives()) {
-        Files.delete(archive);
-        Files.writeString(archive, "not an archive".repeat(1000));
-      }
-      assertThat(classesLoaded(java)).doesNotContain(FROM_ARCHIVE);
+  void aDamagedArchiveIsMadeAgain() throws IOException {
+    classesLoaded(THIS_JAVA);
+    Path archive = archives().get(0);
+    byte[] holed = Files.readAllBytes(archive);
+    Arrays.fill(holed, 1 << 20, 2 << 20, (byte) 0);
+    for (byte[] damaged : List.of(holed, Arrays.copyOf(holed, 1 << 20))) {
+      Files.delete(archive);
+      Files.write(archive, damaged);
+      assertThat(classesLoaded(THIS_JAVA)).contains(FROM_ARCHIVE);
     }
+  }
+
+  @Test
+  void anArchiveThatTheJvmRefusesIsPassedOverInSilence() {
+    assertThat(lookUp(THIS_JAVA, "JAVA_OPTS=-XX:-UseCompressedOops").out()).hasLineCount(2);
   }
 
   @Test
@@ -82,7 +89,7 @@ class LauncherIT {
     assertThat(classesLoaded("JAVA_HOME=" + home)).doesNotContain(FROM_ARCHIVE);
     assertThat(dir.resolve("attempts")).hasSize(attempts);
     Files.createFile(dir.resolve("mended"));
-    age(archives().get(0), Duration.ofHours(2));
+    age(inCache(".lock").get(0), Duration.ofHours(2));
     assertThat(classesLoaded("JAVA_HOME=" + home)).contains(FROM_ARCHIVE);
   }
 
@@ -101,10 +108,14 @@ class LauncherIT {
       Needs.missing("the right to give files away");
     }
     classesLoaded(THIS_JAVA);
-    for (Path given : List.of(archives().get(0), dir.resolve("cache/csprop"))) {
+    for (Path given : List.of(dir.resolve("cache"), dir.resolve("cache/csprop"))) {
       Files.setAttribute(given, "unix:uid", 12345);
       assertThat(classesLoaded(THIS_JAVA)).doesNotContain(FROM_ARCHIVE);
       Files.setAttribute(given, "unix:uid", 0);
+    }
+    for (String mode : List.of("0770", "1777")) {
+      Run.program(dir, "chmod", mode, "cache/csprop").ok();
+      assertThat(classesLoaded(THIS_JAVA)).doesNotContain(FROM_ARCHIVE);
     }
     Path theirs = Files.createDirectory(dir.resolve("theirs"));
     Files.setAttribute(theirs, "unix:uid", 12345);
@@ -135,8 +146,12 @@ class LauncherIT {
   }
 
   private List<Path> archives() throws IOException {
+    return inCache(".jsa");
+  }
+
+  private List<Path> inCache(String ending) throws IOException {
     try (Stream<Path> files = Files.list(dir.resolve("cache/csprop"))) {
-      return files.toList();
+      return files.filter(file -> file.toString().endsWith(ending)).toList();
     }
   }
 

@@ -11,8 +11,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.Stack;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.csprop.cli.config.ConfigFile.Setting;
 import org.csprop.ops.Printable;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,10 @@ public final class ConfigArguments implements IParameterPreprocessor {
   /** For each option that the file sets, by its long name, the line of each value. */
   private final Map<String, Map<String, Setting>> origins = new HashMap<>();
 
+  private final List<Setting> passedOver = new ArrayList<>();
+
+  private @Nullable Set<String> othersOptions;
+
   private ConfigArguments() {}
 
   /** Prepares every command and subcommand that has {@link ConfigOption}. */
@@ -43,11 +49,7 @@ public final class ConfigArguments implements IParameterPreprocessor {
 
   /** Returns the file and line that caused a mistake, as the start of a message, or nothing. */
   public static String locate(CommandLine line, Exception error) {
-    IParameterPreprocessor installed = line.getCommandSpec().preprocessor();
-    if (!(installed instanceof ConfigArguments)) {
-      return "";
-    }
-    ConfigArguments config = (ConfigArguments) installed;
+    ConfigArguments config = of(line);
     if (error instanceof BadValue) {
       return config.placeOf(((BadValue) error).option, ((BadValue) error).value);
     }
@@ -59,6 +61,26 @@ public final class ConfigArguments implements IParameterPreprocessor {
       }
     }
     return "";
+  }
+
+  /** Tells whether an option's value came from the config file. */
+  public static boolean isFromFile(CommandLine line, String option) {
+    return of(line).origins.containsKey(option);
+  }
+
+  /** Returns the values in the file for an option that only {@link ReadsConfigOf another} has. */
+  public static List<String> passedOver(CommandLine line, String name) {
+    return of(line).passedOver.stream()
+        .filter(setting -> setting.name.equals(name))
+        .flatMap(setting -> Stream.ofNullable(setting.value))
+        .collect(Collectors.toList());
+  }
+
+  private static ConfigArguments of(CommandLine line) {
+    IParameterPreprocessor installed = line.getCommandSpec().preprocessor();
+    return installed instanceof ConfigArguments
+        ? (ConfigArguments) installed
+        : new ConfigArguments();
   }
 
   /** A mistake in the option as a whole is put at its first line. */
@@ -74,6 +96,7 @@ public final class ConfigArguments implements IParameterPreprocessor {
   public boolean preprocess(
       Stack<String> stack, CommandSpec command, ArgSpec unused, Map<String, Object> info) {
     origins.clear();
+    passedOver.clear();
     List<String> args = new ArrayList<>(stack);
     Collections.reverse(args);
     List<String> options = args.contains("--") ? args.subList(0, args.indexOf("--")) : args;
@@ -128,6 +151,11 @@ public final class ConfigArguments implements IParameterPreprocessor {
     List<String> arguments = new ArrayList<>();
     Map<OptionSpec, Setting> seen = new HashMap<>();
     for (Setting setting : settings) {
+      if (!command.optionsMap().containsKey("--" + setting.name)
+          && othersOptions(command).contains("--" + setting.name)) {
+        passedOver.add(setting);
+        continue;
+      }
       OptionSpec option = option(setting, command);
       Setting earlier = seen.put(option, setting);
       if (earlier != null && !option.isMultiValue()) {
@@ -167,6 +195,17 @@ public final class ConfigArguments implements IParameterPreprocessor {
     origins
         .computeIfAbsent(option.longestName(), name -> new LinkedHashMap<>())
         .put(value, setting);
+  }
+
+  private Set<String> othersOptions(CommandSpec command) {
+    if (othersOptions == null) {
+      ReadsConfigOf other = command.userObject().getClass().getAnnotation(ReadsConfigOf.class);
+      othersOptions =
+          other == null
+              ? Set.of()
+              : CommandSpec.forAnnotatedObject(other.value()).optionsMap().keySet();
+    }
+    return othersOptions;
   }
 
   private static OptionSpec option(Setting setting, CommandSpec command) throws IOException {

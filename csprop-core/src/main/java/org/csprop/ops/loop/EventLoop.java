@@ -97,7 +97,8 @@ public final class EventLoop implements Executor, Closeable {
 
   /** Waits for something to do, and does it. Whatever that throws, later turns do the rest. */
   public void turn() throws IOException {
-    long wait = timers.isEmpty() ? Long.MAX_VALUE : timers.first().due - System.nanoTime();
+    long start = System.nanoTime();
+    long wait = timers.isEmpty() ? Long.MAX_VALUE : timers.first().due - start;
     if (wait <= 0 || !tasks.isEmpty()) {
       selector.selectNow(EventLoop::handle);
     } else {
@@ -108,8 +109,9 @@ public final class EventLoop implements Executor, Closeable {
     for (int left = tasks.size(); left > 0; left--) {
       tasks.remove().run();
     }
-    long now = System.nanoTime();
-    while (!timers.isEmpty() && timers.first().due - now < 0) {
+    // A timer that came due since then waits for the next turn, or a reply that is already here
+    // could time out behind a slow handler.
+    while (!timers.isEmpty() && timers.first().due - start < 0) {
       timers.pollFirst().task.run();
     }
   }

@@ -48,7 +48,9 @@ class UnitsTest {
   @Test
   void everyUnitHasASampleOfItsConfigFile() throws IOException {
     for (String service : SERVICES) {
-      assertThat(unit(service)).content().contains("--config /etc/csprop/" + service + ".conf");
+      assertThat(unit(service))
+          .content()
+          .contains("--config /etc/csprop/" + service + ".conf", "ExecReload=");
       assertThat(ConfigFile.read(DEPLOY.resolve("config/" + service + ".conf")))
           .extracting(setting -> setting.name)
           .contains("listen", "metrics");

@@ -32,6 +32,15 @@ class EventLoopTest {
   }
 
   @Test
+  void aTimerThatComesDueInATurnWaitsForTheSocketsOnceMore() throws IOException {
+    loop.execute(() -> loop.schedule(0, () -> ran.add("timer")));
+    loop.turn();
+    assertThat(ran).isEmpty();
+    loop.turn();
+    assertThat(ran).containsExactly("timer");
+  }
+
+  @Test
   void aTaskThatAddsAnotherCannotKeepTheSocketsWaiting() throws IOException {
     loop.execute(() -> loop.execute(() -> ran.add("added")));
     loop.turn();

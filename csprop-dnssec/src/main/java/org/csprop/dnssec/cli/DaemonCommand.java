@@ -4,22 +4,27 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.csprop.cli.config.BadValue;
+import org.csprop.cli.service.Reloader;
 import org.csprop.cli.service.Serving;
-import org.csprop.dnssec.device.TrustAnchors;
-import org.csprop.dnssec.device.Validator;
 import org.csprop.dnssec.device.anchors.AnchorTracker;
 import org.csprop.dnssec.device.daemon.DaemonMaintenance;
+import org.csprop.dnssec.device.daemon.Leeway;
 import org.csprop.dnssec.device.daemon.LocalResolver;
 import org.csprop.dnssec.device.daemon.WaitingLookups;
 import org.csprop.dnssec.device.validate.Settings;
 import org.csprop.dnssec.server.DnsServer;
 import org.csprop.ops.DnsSd;
+import org.csprop.ops.LastingMeters;
 import org.csprop.ops.Meters;
 import org.csprop.ops.loop.EventLoop;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,6 +45,7 @@ final class DaemonCommand implements Callable<Integer> {
   private static final int LOOKUPS_AT_ONCE = 512;
 
   private static final int MAX_GRACE_SECONDS = 3600;
+  private static final int MAX_STALE_SECONDS = 604_800;
 
   @Spec CommandSpec spec;
   @Mixin ListenOption listen;
@@ -67,58 +73,112 @@ final class DaemonCommand implements Callable<Integer> {
       description = "Memory for answers; 0 is off (default: ${DEFAULT-VALUE}).")
   int cache = 4;
 
+  @Option(
+      names = "--max-stale",
+      paramLabel = "SECONDS",
+      description =
+          "While no gateway answers, give cached answers this long past their TTL, if their"
+              + " signatures last; 0 is off (default: ${DEFAULT-VALUE}).")
+  int maxStale = 86_400;
+
   @Mixin LimitOptions limits;
+
+  /** Reads the latest --resolv-file again. */
+  private volatile Runnable followFile = () -> {};
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    checkOptions();
-    List<InetSocketAddress> named =
-        options.gateways.stream()
-            .map(text -> listen.peer("--gateway", text))
-            .collect(Collectors.toUnmodifiableList());
-    TrustAnchors anchors = options.anchors();
-    try (DnsSd.Discovery found = options.discover.start(DnsSd.Service.DNS, listen.addresses());
-        Validator validator = options.validator(() -> join(named, found.get()), timeout, anchors)) {
-      return serve(validator.settings());
+    try (DnsSd.Discovery found = options.discover.start(DnsSd.Service.DNS, listen.addresses())) {
+      return serve(found, configure(found, this));
     }
   }
 
-  private int serve(Settings device) throws IOException, InterruptedException {
-    Meters meters = limits.service.meters();
+  private int serve(DnsSd.Discovery found, Configuration first)
+      throws IOException, InterruptedException {
+    Meters meters = new LastingMeters(limits.service.meters());
     EventLoop loop = new EventLoop();
     LocalResolver resolver =
-        new LocalResolver(device, new WaitingLookups(loop), Duration.ofSeconds(clockGrace), meters);
-    DnsServer.Builder settings =
-        BadValue.check(
-            "--cache",
-            (long) cache << 20,
-            limits.on(DnsServer.on(loop, resolver, LOOKUPS_AT_ONCE))::replyCacheBytes);
+        new LocalResolver(first.device, new WaitingLookups(loop), first.leeway, meters);
+    DnsServer.Builder settings = server(DnsServer.on(loop, resolver, LOOKUPS_AT_ONCE));
     // The stored anchors take over before anything listens, or a revoked key would count again.
-    try (AnchorTracker managed = state.open(device.anchors, options.device.time().isEmpty());
-        DnsServer server = settings.build();
+    try (AnchorTracker managed = state.open(first.device.anchors, options.device.time().isEmpty());
+        DnsServer server = settings.meters(meters).build();
         DaemonMaintenance upkeep =
             new DaemonMaintenance(resolver, managed, server::forgetReplies)) {
       Serving serving = listen.bind(server);
       String help = "1 if the last refresh of the anchors failed; the log says why.";
       meters.gauge("anchor_trouble", help, () -> managed.trouble().isPresent() ? 1 : 0);
-      upkeep.start();
+      followFile = first.followFile;
+      upkeep.start(server::staleReplies, () -> followFile.run());
+      Reloader.Target<DaemonCommand> reload =
+          next -> {
+            Configuration changed = next.configure(found, this);
+            DnsServer.Builder limited = next.server(DnsServer.on(loop, resolver, LOOKUPS_AT_ONCE));
+            upkeep.reconfigure(changed.device, changed.leeway);
+            followFile = changed.followFile;
+            server.reconfigure(limited);
+          };
+      new Reloader<>(spec.commandLine(), DaemonCommand.class, reload).install();
       return limits.service.run(spec.commandLine(), serving, upkeep::trouble);
     }
   }
 
-  private void checkOptions() {
-    if (options.gateways.isEmpty() && !options.discover.isOn()) {
-      throw new IllegalArgumentException("give --gateway HOST:PORT, or --discover");
+  /** Reads every option that a reload can change, for the daemon that is running. */
+  private Configuration configure(DnsSd.Discovery found, DaemonCommand running) {
+    checkOptions(running);
+    List<InetSocketAddress> named =
+        options.gateways.stream()
+            .map(text -> running.listen.peer("--gateway", text))
+            .collect(Collectors.toUnmodifiableList());
+    Logger log = LoggerFactory.getLogger(DaemonCommand.class);
+    Optional<ResolvFile> file = options.resolvFile(running.listen.addresses(), log::info);
+    Supplier<List<InetSocketAddress>> all =
+        () -> join(join(named, file.map(ResolvFile::gateways).orElse(List.of())), found.get());
+    return new Configuration(
+        options.validator(all, timeout, options.anchors()).settings(),
+        new Leeway(Duration.ofSeconds(clockGrace), Duration.ofSeconds(maxStale)),
+        () -> file.ifPresent(ResolvFile::read));
+  }
+
+  private DnsServer.Builder server(DnsServer.Builder server) {
+    return BadValue.check("--cache", (long) cache << 20, limits.on(server)::replyCacheBytes);
+  }
+
+  private void checkOptions(DaemonCommand running) {
+    if (options.gateways.isEmpty()
+        && options.resolvFile == null
+        && !running.options.discover.isOn()) {
+      throw new IllegalArgumentException(
+          "give --gateway HOST:PORT, --resolv-file FILE or --discover");
     }
     if (clockGrace < 0 || clockGrace > MAX_GRACE_SECONDS) {
       throw new BadValue("--clock-grace", "--clock-grace must be from 0 to " + MAX_GRACE_SECONDS);
     }
+    if (maxStale < 0 || maxStale > MAX_STALE_SECONDS) {
+      throw new BadValue("--max-stale", "--max-stale must be from 0 to " + MAX_STALE_SECONDS);
+    }
+    if (!options.device.time().equals(running.options.device.time())) {
+      throw new BadValue("--time", "a change of --time needs a restart");
+    }
   }
 
   private static List<InetSocketAddress> join(
-      List<InetSocketAddress> named, List<InetSocketAddress> found) {
-    return found.isEmpty()
-        ? named
-        : Stream.concat(named.stream(), found.stream()).collect(Collectors.toList());
+      List<InetSocketAddress> first, List<InetSocketAddress> more) {
+    if (first.isEmpty() || more.isEmpty()) {
+      return first.isEmpty() ? more : first;
+    }
+    return Stream.concat(first.stream(), more.stream()).collect(Collectors.toList());
+  }
+
+  private static final class Configuration {
+    final Settings device;
+    final Leeway leeway;
+    final Runnable followFile;
+
+    Configuration(Settings device, Leeway leeway, Runnable followFile) {
+      this.device = device;
+      this.leeway = leeway;
+      this.followFile = followFile;
+    }
   }
 }

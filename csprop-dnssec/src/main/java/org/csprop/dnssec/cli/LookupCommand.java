@@ -5,15 +5,19 @@ import static org.csprop.ops.Addresses.MAX_PORT;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.csprop.cli.config.BadValue;
+import org.csprop.cli.config.ConfigArguments;
 import org.csprop.cli.config.ConfigOption;
+import org.csprop.cli.config.ReadsConfigOf;
 import org.csprop.dnssec.device.LookupResult;
 import org.csprop.dnssec.device.Status;
 import org.csprop.dnssec.device.TrustAnchors;
@@ -41,6 +45,7 @@ import picocli.CommandLine.Spec;
       "%nExample:",
       "  java -jar csprop-validator.jar lookup @192.168.1.1 example.com AAAA"
     })
+@ReadsConfigOf(DaemonCommand.class)
 final class LookupCommand implements Callable<Integer> {
 
   @Spec CommandSpec spec;
@@ -67,6 +72,12 @@ final class LookupCommand implements Callable<Integer> {
   @Mixin ConfigOption config;
 
   @Option(
+      names = "--state",
+      paramLabel = "FILE",
+      description = "Take the anchors from a daemon's state file, if it has made one yet.")
+  @Nullable Path state;
+
+  @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
       description = "How long to wait for each reply (default: ${DEFAULT-VALUE}).")
@@ -84,7 +95,7 @@ final class LookupCommand implements Callable<Integer> {
     PrintWriter out = spec.commandLine().getOut();
     Set<Status> seen = EnumSet.noneOf(Status.class);
     FallbackWarnings warnings = new FallbackWarnings();
-    TrustAnchors anchors = options.anchors();
+    TrustAnchors anchors = anchors();
     List<InetSocketAddress> gateways = gateways();
     try (Validator validator = options.validator(() -> gateways, timeout, anchors)) {
       for (Record question : questions) {
@@ -102,6 +113,37 @@ final class LookupCommand implements Callable<Integer> {
       return 4;
     }
     return seen.contains(Status.INSECURE) ? 3 : 0;
+  }
+
+  private TrustAnchors anchors() {
+    boolean isTyped =
+        options.anchorFile != null && !ConfigArguments.isFromFile(spec.commandLine(), "--anchors");
+    boolean isYetToBeMade =
+        state != null
+            && Files.notExists(state)
+            && ConfigArguments.isFromFile(spec.commandLine(), "--state");
+    return state == null || isTyped || isYetToBeMade
+        ? options.anchors()
+        : BadValue.check("--state", state, TrustAnchors::read);
+  }
+
+  /** The daemon whose config file this may be is no gateway here either. */
+  private List<InetSocketAddress> gatewaysInFile() {
+    List<InetSocketAddress> daemon =
+        BadValue.checkEach(
+            "--listen",
+            ConfigArguments.passedOver(spec.commandLine(), "listen"),
+            text -> Addresses.parse(text, ListenOption.DNS_PORT));
+    List<String> news = new ArrayList<>();
+    Optional<ResolvFile> named = options.resolvFile(daemon, news::add);
+    List<InetSocketAddress> found = named.map(ResolvFile::gateways).orElse(List.of());
+    if (named.isPresent()
+        && found.isEmpty()
+        && options.gateways.isEmpty()
+        && !options.discover.isOn()) {
+      throw new BadValue("--resolv-file", news.get(0));
+    }
+    return found.stream().map(this::atPort).collect(Collectors.toList());
   }
 
   private List<Record> questions() throws IOException {
@@ -129,6 +171,7 @@ final class LookupCommand implements Callable<Integer> {
     if (gateways.isEmpty()) {
       options.gateways.forEach(
           text -> gateways.add(atPort(ListenOption.remote("--gateway", text))));
+      gateways.addAll(gatewaysInFile());
     }
     gateways.addAll(options.discover.find(DnsSd.Service.DNS));
     return gateways.isEmpty() && !options.discover.isOn()

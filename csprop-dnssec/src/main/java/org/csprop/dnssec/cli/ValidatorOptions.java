@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.csprop.cli.config.BadValue;
 import org.csprop.cli.rsa.DeviceOptions;
@@ -23,6 +25,12 @@ final class ValidatorOptions {
       paramLabel = "HOST:PORT",
       description = "A gateway. With several, the next takes over when one fails or lies.")
   List<String> gateways = new ArrayList<>();
+
+  @Option(
+      names = "--resolv-file",
+      paramLabel = "FILE",
+      description = "Take gateways from the nameserver lines of this file, as DHCP writes them.")
+  @Nullable Path resolvFile;
 
   @Mixin DiscoverOption discover;
 
@@ -53,6 +61,14 @@ final class ValidatorOptions {
         : BadValue.check("--anchors", anchorFile, TrustAnchors::read);
   }
 
+  /** Returns the file that names gateways, read once. */
+  Optional<ResolvFile> resolvFile(List<InetSocketAddress> own, Consumer<String> news) {
+    Optional<ResolvFile> file =
+        Optional.ofNullable(resolvFile).map(path -> new ResolvFile(path, own, news));
+    file.ifPresent(ResolvFile::read);
+    return file;
+  }
+
   Validator validator(
       Supplier<List<InetSocketAddress>> addresses, int timeoutSeconds, TrustAnchors anchors) {
     if (timeoutSeconds < 1) {
@@ -61,6 +77,7 @@ final class ValidatorOptions {
     Validator.Builder builder =
         Validator.through(Gateways.at(addresses, Duration.ofSeconds(timeoutSeconds)))
             .anchors(anchors)
+            .cachedAnswers(0)
             .negativeAnchors(
                 BadValue.checkEach("--negative-anchor", negativeAnchors, Questions::zone))
             .checker(device.checker());

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.csprop.dnssec.device.validate.LookupOutcome;
+import org.csprop.dnssec.wire.Records;
 import org.csprop.ops.Printable;
 import org.csprop.rsa.Check;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,23 @@ public final class LookupResult {
     Arrays.setAll(accepted, i -> new Link(outcome.links.get(i)));
     links = List.of(accepted);
     roundTrips = outcome.queries();
+  }
+
+  private LookupResult(LookupResult first, List<Record> answers) {
+    question = first.question;
+    status = first.status;
+    rcode = first.rcode;
+    reason = first.reason;
+    this.answers = answers;
+    links = List.of();
+    roundTrips = 0;
+  }
+
+  /** Returns it as a cache gives it, after fewer seconds than any of its TTLs. */
+  LookupResult aged(long seconds) {
+    Record[] older = new Record[answers.size()];
+    Arrays.setAll(older, i -> Records.withTtl(answers.get(i), answers.get(i).getTTL() - seconds));
+    return new LookupResult(this, List.of(older));
   }
 
   /** Returns the name asked for. */
@@ -67,7 +85,7 @@ public final class LookupResult {
     return Optional.ofNullable(reason);
   }
 
-  /** Returns the signatures accepted, in order. Keys validated by earlier lookups add none. */
+  /** Returns the signatures accepted, in order. What earlier lookups validated adds none. */
   public List<Link> links() {
     return links;
   }
@@ -77,7 +95,7 @@ public final class LookupResult {
     return (int) links.stream().filter(link -> link.check() == check).count();
   }
 
-  /** Counts the DNS queries sent. */
+  /** Counts the DNS queries sent, which is none for a cached result. */
   public int roundTrips() {
     return roundTrips;
   }

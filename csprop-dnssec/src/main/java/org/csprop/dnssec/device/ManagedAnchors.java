@@ -50,10 +50,11 @@ public final class ManagedAnchors implements Closeable {
 
   /**
    * Returns a time that has surely passed: the later of the build date and the newest inception of
-   * a validated DNSKEY set. No reading of the clock goes into it.
+   * a validated DNSKEY set, of those zones whose dates count for every anchored name. No reading of
+   * the clock goes into it.
    */
   public Instant floor() {
-    return Collections.max(List.of(built, tracker.newestInception()));
+    return Collections.max(List.of(built, tracker.commonFloor()));
   }
 
   /**

@@ -7,6 +7,7 @@ import org.csprop.dnssec.device.anchors.AnchorStateFormat;
 import org.csprop.dnssec.device.validate.AnchorSet;
 import org.csprop.ops.anchors.AnchorFormats;
 import org.csprop.ops.io.InputFile;
+import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.Record;
 
 /** The keys that a device trusts from the start. Covers at least one zone. Immutable. */
@@ -39,15 +40,19 @@ public final class TrustAnchors {
    * @throws IllegalArgumentException with the line and the cause, if the text is none of these
    */
   public static TrustAnchors parse(String text) {
+    return parse(text, null);
+  }
+
+  private static TrustAnchors parse(String text, @Nullable Path file) {
     return AnchorStateFormat.recognises(text)
-        ? new TrustAnchors(AnchorStateFormat.parse(text).anchors())
+        ? new TrustAnchors(AnchorStateFormat.parse(text).anchors(file))
         : of(AnchorFormats.parse(text));
   }
 
   /** Reads a file of up to 1 MiB as {@link #parse} does. */
   public static TrustAnchors read(Path file) throws IOException {
     try {
-      return parse(InputFile.text(file, AnchorFormats.MAX_FILE_BYTES));
+      return parse(InputFile.text(file, AnchorFormats.MAX_FILE_BYTES), file);
     } catch (IllegalArgumentException e) {
       throw new IOException(file + ": " + e.getMessage(), e);
     }

@@ -8,14 +8,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.csprop.dnssec.device.validate.AnchorSet;
 import org.csprop.dnssec.device.validate.Attempts;
+import org.csprop.dnssec.device.validate.ClockFloors;
+import org.csprop.dnssec.device.validate.LookupOutcome;
 import org.csprop.dnssec.device.validate.Settings;
 import org.csprop.dnssec.transport.Transports;
 import org.csprop.dnssec.wire.Transport;
+import org.csprop.dnssec.wire.TypeBitmap;
 import org.csprop.ops.BuildDate;
 import org.csprop.proof.ProofPolicy;
 import org.csprop.rsa.Check;
@@ -45,8 +47,13 @@ public final class Validator implements Closeable {
   private static final int DEFAULT_CACHED_ZONES = 256;
 
   private final Settings settings;
+  private final @Nullable VerdictCache verdicts;
 
-  private Validator(Settings settings) {
+  private Validator(Settings settings, int cachedAnswers) {
+    verdicts =
+        cachedAnswers == 0
+            ? null
+            : new VerdictCache(cachedAnswers, settings.clock, settings.gateways.nanoTime);
     this.settings = settings;
   }
 
@@ -76,7 +83,7 @@ public final class Validator implements Closeable {
 
   /**
    * Looks up records of class IN. Trouble with the network or the gateway is a result, not an
-   * exception.
+   * exception. A secure or insecure result is given again until its TTL runs out.
    *
    * @throws IllegalArgumentException for a relative name, or a type that {@link #supports} refuses
    */
@@ -85,12 +92,22 @@ public final class Validator implements Closeable {
       throw new IllegalArgumentException("type " + Type.string(type) + " cannot be validated");
     }
     Record question = Record.newRecord(name.canonicalize(), type, DClass.IN);
-    return new LookupResult(Attempts.run(settings, question));
+    LookupResult result = verdicts == null ? null : verdicts.get(question);
+    if (result == null) {
+      long askedAt = settings.gateways.nanoTime.getAsLong();
+      LookupOutcome outcome = Attempts.run(settings, question);
+      result = new LookupResult(outcome);
+      if (verdicts != null) {
+        verdicts.put(result, outcome, askedAt);
+      }
+    }
+    return result;
   }
 
   /** Tells whether a type can be looked up. Nothing signs RRSIG, nor a meta type like AXFR. */
   public static boolean supports(int type) {
-    return type == Type.ANY || (type > 0 && Type.isRR(type) && type != Type.RRSIG);
+    return type == Type.ANY
+        || (type > 0 && Type.isRR(type) && type != Type.RRSIG && type != TypeBitmap.NXNAME);
   }
 
   @Override
@@ -112,6 +129,7 @@ public final class Validator implements Closeable {
     private boolean requireProofs;
     private boolean trustsSha1;
     private int cachedZones = DEFAULT_CACHED_ZONES;
+    private @Nullable Integer cachedAnswers;
     private Clock clock = Clock.systemUTC();
     private @Nullable Instant floor;
 
@@ -165,6 +183,15 @@ public final class Validator implements Closeable {
       return this;
     }
 
+    /** Bounds the cache of results, which by default has as many as that of zones. Zero is off. */
+    public Builder cachedAnswers(int count) {
+      if (count < 0) {
+        throw new IllegalArgumentException("the count of cached answers cannot be negative");
+      }
+      cachedAnswers = count;
+      return this;
+    }
+
     /**
      * Sets the clock, and the floor below which it counts as wrong. The defaults are the system's
      * clock and the day this library was built, or the later floor of anchors from a state file. A
@@ -194,7 +221,10 @@ public final class Validator implements Closeable {
               trustsSha1,
               cachedZones,
               clock,
-              floor != null ? floor : Collections.max(List.of(BuildDate.read(), trusted.floor))));
+              floor != null
+                  ? ClockFloors.of(floor)
+                  : ClockFloors.of(BuildDate.read()).and(trusted.floors)),
+          cachedAnswers != null ? cachedAnswers : cachedZones);
     }
   }
 }

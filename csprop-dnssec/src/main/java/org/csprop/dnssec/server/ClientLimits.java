@@ -29,12 +29,13 @@ final class ClientLimits {
   private static final int IPV6_NETWORK_BYTES = 7;
   private static final Responder TRUNCATE = query -> query.truncate(Rcode.NOERROR);
 
-  private final AllowList clients;
-  private final AllowList exempt;
-  private final RateLimit overUdp;
-  private final RateLimit overTcp;
-  private final boolean allowsSurplus;
-  private final RateLimit surplus;
+  private final LongSupplier nanoTime;
+  private AllowList clients;
+  private AllowList exempt;
+  private RateLimit overUdp;
+  private RateLimit overTcp;
+  private boolean allowsSurplus;
+  private RateLimit surplus;
   private final LongAdder strangers;
   private final LongAdder tooFast;
   private final LongAdder tooLarge;
@@ -46,16 +47,22 @@ final class ClientLimits {
       int surplusPerSecond,
       LongSupplier nanoTime,
       Meters meters) {
+    this.nanoTime = nanoTime;
+    set(clients, exempt, queriesPerSecond, surplusPerSecond);
+    String help = "Queries that were refused or sent to TCP, by cause.";
+    strangers = meters.counter("dns_limited", help, "cause", "allow");
+    tooFast = meters.counter("dns_limited", help, "cause", "rate");
+    tooLarge = meters.counter("dns_limited", help, "cause", "udp_surplus");
+  }
+
+  /** Takes other limits, with every bucket full. */
+  void set(AllowList clients, AllowList exempt, int queriesPerSecond, int surplusPerSecond) {
     this.clients = clients;
     this.exempt = exempt;
     overUdp = new RateLimit(queriesPerSecond, exempt, nanoTime);
     overTcp = new RateLimit(queriesPerSecond, exempt, nanoTime);
     allowsSurplus = surplusPerSecond > 0;
     surplus = new RateLimit(surplusPerSecond, AllowList.none(), nanoTime);
-    String help = "Queries that were refused or sent to TCP, by cause.";
-    strangers = meters.counter("dns_limited", help, "cause", "allow");
-    tooFast = meters.counter("dns_limited", help, "cause", "rate");
-    tooLarge = meters.counter("dns_limited", help, "cause", "udp_surplus");
   }
 
   boolean allows(InetAddress client) {

@@ -17,6 +17,7 @@ import org.csprop.dnssec.wire.Responder;
 import org.csprop.ops.Faults;
 import org.csprop.ops.Meters;
 import org.csprop.ops.Printable;
+import org.csprop.ops.loop.EventLoop;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,38 +36,45 @@ final class Dispatcher {
   /** By now a client has given up, and its query would only delay those that have not. */
   private static final long MAX_WAIT_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+  private final EventLoop loop;
   private final LoopResponder responder;
   private final FairQueue queue;
-  private final @Nullable ReplyCache cache;
+  private final ReplyCache cache;
+  private final StaleReplies stale;
   private final LongSupplier nanoTime;
   private final Map<String, Job> atWork = new HashMap<>();
   private final LongAdder cached;
   private final LongAdder merged;
   private final LongAdder worked;
   private final LongAdder shed;
+  private final LongAdder givenStale;
   private int followers;
 
   Dispatcher(
+      EventLoop loop,
       LoopResponder responder,
       FairQueue queue,
-      @Nullable ReplyCache cache,
+      ReplyCache cache,
       LongSupplier nanoTime,
       Meters meters) {
+    this.loop = loop;
     this.responder = responder;
     this.queue = queue;
     this.cache = cache;
     this.nanoTime = nanoTime;
+    stale = new StaleReplies(cache, nanoTime);
     String help = "Queries of allowed clients, by where the reply came from.";
     cached = meters.counter("dns_queries", help, "source", "cache");
     merged = meters.counter("dns_queries", help, "source", "merged");
     worked = meters.counter("dns_queries", help, "source", "worker");
     shed = meters.counter("dns_queries", help, "source", "busy");
+    givenStale = meters.counter("dns_stale_replies", "Replies that were given past their TTL.");
     meters.gauge("dns_pending_queries", "Queries at work or waiting.", queue::pending);
   }
 
   /** Calls {@code done} once, now or later, with the reply or with nothing. */
   void dispatch(byte[] wire, InetAddress client, boolean overTcp, Consumer<Optional<byte[]>> done) {
-    Job job = new Job(wire, cache == null ? null : QueryKey.of(wire, overTcp), overTcp, done);
+    Job job = new Job(wire, cache.isOn() ? QueryKey.of(wire, overTcp) : null, overTcp, done);
     if (job.needsNoWork()) {
       return;
     }
@@ -78,9 +86,15 @@ final class Dispatcher {
     }
   }
 
+  /** Counts the replies that were given past their TTL. */
+  long staleReplies() {
+    return givenStale.sum();
+  }
+
   private static byte[] afterBug(Query query, Throwable bug) {
     Faults.escalate(bug);
     LOG.warn("cannot answer {}: {}", query.message().getQuestion().getName(), Printable.of(bug));
+    query.allowReuse(0);
     return query.fail(Rcode.SERVFAIL, ExtendedErrorCodeOption.OTHER, "internal error");
   }
 
@@ -88,8 +102,13 @@ final class Dispatcher {
     private final byte[] wire;
     private final @Nullable String key;
     private final boolean overTcp;
-    private final Consumer<Optional<byte[]>> done;
     private final List<Job> followedBy = new ArrayList<>(0);
+
+    /** Null once the client has had its reply, which may be before the work ends. */
+    private @Nullable Consumer<Optional<byte[]>> done;
+
+    private EventLoop.@Nullable Timer patience;
+    private @Nullable Query query;
     private long queuedAt;
     private long begunAt;
 
@@ -101,14 +120,18 @@ final class Dispatcher {
     }
 
     boolean needsNoWork() {
-      if (key == null || cache == null) {
+      if (key == null) {
         return false;
       }
-      byte[] reply = cache.get(key, wire);
-      if (reply != null) {
+      ReplyCache.Entry entry = cache.entry(key);
+      byte[] reply = entry == null ? null : cache.fresh(entry, wire);
+      if (reply != null || (entry != null && stale.hasJustFailed(entry) && replyStale())) {
         cached.increment();
-        done.accept(Optional.of(reply));
+        reply(Optional.ofNullable(reply));
         return true;
+      }
+      if (entry != null && entry.staleSeconds != null && patience == null) {
+        patience = loop.schedule(StaleReplies.PATIENCE_NANOS, this::replyStale);
       }
       Job leader = atWork.get(key);
       if (leader == null || !cache.isCurrent(leader.begunAt) || followers == FairQueue.QUEUE) {
@@ -140,54 +163,108 @@ final class Dispatcher {
 
     void shed() {
       shed.increment();
-      done.accept(Query.serve(wire, overTcp, BUSY));
+      if (!replyStale()) {
+        reply(Query.serve(wire, overTcp, BUSY));
+      }
     }
 
     /** Not even an error may keep the turn. */
     @SuppressWarnings("FutureReturnValueIgnored") // The last stage reports what it throws.
     private void work(FairQueue.Turn turn) {
-      Query query;
+      Query read;
       try {
-        query = Query.read(wire, overTcp);
+        read = Query.read(wire, overTcp);
       } catch (Query.Refused e) {
-        finish(turn, e.reply(), 0);
+        finish(turn, e.reply().orElse(null));
         return;
       } catch (RuntimeException | Error e) {
-        finish(turn, Optional.empty(), 0);
+        finish(turn, null);
         throw e;
       }
+      query = read;
       CompletableFuture<byte[]> reply;
       try {
-        reply = responder.respond(query);
+        reply = responder.respond(read);
       } catch (RuntimeException | Error e) {
         reply = CompletableFuture.failedFuture(e);
       }
-      reply.whenComplete((made, bug) -> Faults.reported(() -> answer(turn, query, made, bug)));
+      reply.whenComplete((made, bug) -> Faults.reported(() -> answer(turn, read, made, bug)));
     }
 
     private void answer(
-        FairQueue.Turn turn, Query query, byte @Nullable [] made, @Nullable Throwable bug) {
-      Optional<byte[]> reply = Optional.empty();
+        FairQueue.Turn turn, Query read, byte @Nullable [] made, @Nullable Throwable bug) {
+      byte[] reply = null;
       try {
-        reply = bug == null ? Optional.ofNullable(made) : Optional.of(afterBug(query, bug));
+        reply = bug == null ? made : afterBug(read, bug);
       } finally {
-        finish(turn, reply, bug == null ? query.reusableSeconds() : 0);
+        finish(turn, reply);
       }
     }
 
-    private void finish(FairQueue.Turn turn, Optional<byte[]> reply, long reusableSeconds) {
+    private void finish(FairQueue.Turn turn, byte @Nullable [] reply) {
       turn.finish();
-      if (key != null && cache != null) {
+      if (key != null) {
         atWork.remove(key, this);
         followers -= followedBy.size();
-        Optional<SharedReply> shared = reply.map(SharedReply::new);
-        if (shared.isPresent()) {
-          cache.put(key, shared.get(), begunAt, reusableSeconds);
-        }
-        followedBy.forEach(job -> job.done.accept(shared.map(r -> r.forQuery(job.wire, 0))));
       }
-      done.accept(reply);
+      // A responder's bytes are read only if it has agreed to a cache, or to the order's change.
+      boolean rotates = query != null && query.reuse().rotatesAddresses;
+      SharedReply shared =
+          reply != null && (key != null || rotates)
+              ? new SharedReply(reply, key != null, rotates)
+              : null;
+      boolean isUnanswered = query != null && query.reuse().isUnanswered;
+      heedForgery();
+      if (query != null) {
+        remember(query, shared);
+      }
+      followedBy.add(this);
+      for (Job job : followedBy) {
+        if (!isUnanswered || !job.replyStale()) {
+          job.reply(Optional.ofNullable(shared == null ? reply : shared.forQuery(job.wire, 0)));
+        }
+      }
       queue.advance();
+    }
+
+    private void remember(Query query, @Nullable SharedReply shared) {
+      if (key != null && query.reuse().isUnanswered) {
+        stale.noteFailure(key);
+      } else if (key != null && shared != null) {
+        cache.put(key, shared, begunAt, query.reuse());
+      }
+    }
+
+    /** A query at work may have met a forgery before it ends. */
+    private void heedForgery() {
+      if (query != null && query.reuse().isBogus) {
+        stale.spoil(query.message().getQuestion(), begunAt);
+      }
+    }
+
+    /** Tells whether there was a stale reply to give. */
+    private boolean replyStale() {
+      if (key == null || done == null) {
+        return false;
+      }
+      atWork.getOrDefault(key, this).heedForgery();
+      byte[] reply = stale.get(key, wire);
+      if (reply != null) {
+        givenStale.increment();
+        reply(Optional.of(reply));
+      }
+      return reply != null;
+    }
+
+    private void reply(Optional<byte[]> reply) {
+      Consumer<Optional<byte[]>> client = done;
+      done = null;
+      if (patience != null) {
+        patience.cancel();
+      }
+      if (client != null) {
+        client.accept(reply);
+      }
     }
   }
 }

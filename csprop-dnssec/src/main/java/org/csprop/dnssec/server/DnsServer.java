@@ -17,7 +17,6 @@ import org.csprop.ops.Server;
 import org.csprop.ops.loop.Acceptor;
 import org.csprop.ops.loop.EventLoop;
 import org.csprop.ops.loop.LoopThread;
-import org.jspecify.annotations.Nullable;
 
 /** Serves DNS on UDP and TCP. */
 public final class DnsServer implements Server {
@@ -36,7 +35,7 @@ public final class DnsServer implements Server {
   private final ClientLimits limits;
   private final Connections connections;
   private final FairQueue queue;
-  private final @Nullable ReplyCache cache;
+  private final ReplyCache cache;
   private final LoopResponder responder;
   private final Dispatcher dispatcher;
   private final LoopThread thread;
@@ -45,10 +44,10 @@ public final class DnsServer implements Server {
     limits = new ClientLimits(b.clients, b.exempt, b.rate, b.udpSurplus, b.nanoTime, b.meters);
     connections = new Connections(b.meters);
     queue = new FairQueue(b.places, b.exempt);
-    cache = b.cacheBytes == 0 ? null : new ReplyCache(b.cacheBytes, b.nanoTime, b.meters);
+    cache = new ReplyCache(b.cacheBytes, b.nanoTime, b.meters);
     loop = b.loop.get();
     responder = b.responder.apply(loop);
-    dispatcher = new Dispatcher(responder, queue, cache, b.nanoTime, b.meters);
+    dispatcher = new Dispatcher(loop, responder, queue, cache, b.nanoTime, b.meters);
     thread = new LoopThread(loop, "csprop-dns", false);
   }
 
@@ -79,9 +78,23 @@ public final class DnsServer implements Server {
 
   /** Drops every cached reply, as when what they were judged by has changed. */
   public void forgetReplies() {
-    if (cache != null) {
-      cache.clear();
-    }
+    cache.clear();
+  }
+
+  /** Takes on a builder's clients, limits and cache size, and empties the cache. It is not API. */
+  public void reconfigure(Builder b) throws IOException {
+    thread.call(
+        () -> {
+          limits.set(b.clients, b.exempt, b.rate, b.udpSurplus);
+          queue.setExempt(b.exempt);
+          cache.resize(b.cacheBytes);
+          return true;
+        });
+  }
+
+  /** Counts the replies that were given past their TTL. It is not API. */
+  public long staleReplies() {
+    return dispatcher.staleReplies();
   }
 
   @Override

@@ -19,7 +19,7 @@ final class FairQueue {
   private static final int SHARES = 4;
 
   private final int places;
-  private final AllowList exempt;
+  private AllowList exempt;
   private final Map<InetAddress, Lane> lanes = new HashMap<>();
 
   /** The lanes that could start a task, in their turn. */
@@ -93,6 +93,11 @@ final class FairQueue {
     } finally {
       advancing = false;
     }
+  }
+
+  /** Counts for each client from the next time that it has nothing in hand. */
+  void setExempt(AllowList clients) {
+    exempt = clients;
   }
 
   int pending() {

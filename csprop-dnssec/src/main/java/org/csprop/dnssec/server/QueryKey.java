@@ -10,6 +10,8 @@ import org.csprop.dnssec.wire.ProofOption;
 import org.csprop.dnssec.wire.Records;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.Header;
+import org.xbill.DNS.Record;
+import org.xbill.DNS.Section;
 import org.xbill.DNS.Type;
 
 /**
@@ -18,6 +20,7 @@ import org.xbill.DNS.Type;
  */
 final class QueryKey {
   private static final int MAX_LABEL = 63;
+  private static final int PLAIN_UDP = 512;
   private static final int MAX_QUERY = 640;
   private static final int TYPE_AND_CLASS = 4;
 
@@ -49,6 +52,27 @@ final class QueryKey {
     }
     int length = wire[Header.LENGTH - 1] == 0 ? end : keepOptions(in, end, key);
     return length < 0 ? null : new String(key, 0, length, ISO_8859_1);
+  }
+
+  /** Returns the name, type and class in a key. */
+  static String question(String key) {
+    int end = Header.LENGTH;
+    while (key.charAt(end) != 0) {
+      end += key.charAt(end) + 1;
+    }
+    return key.substring(Header.LENGTH, end + 1 + TYPE_AND_CLASS);
+  }
+
+  /** Returns the same for a question that has been read. */
+  static String question(Record question) {
+    return new String(
+        question.withName(question.getName().canonicalize()).toWire(Section.QUESTION), ISO_8859_1);
+  }
+
+  /** Returns the room in a datagram for the reply to a query that has a key, and EDNS. */
+  static int leastRoom(byte[] wire, int nameLength) {
+    int size = Messages.unsignedShort(wire, Header.LENGTH + nameLength + TYPE_AND_CLASS + 3);
+    return Math.min(Math.max(PLAIN_UDP, size), Messages.MAX_UDP);
   }
 
   /** Returns the offset after the question's name, or -1 if it is compressed or cut short. */

@@ -24,11 +24,12 @@ final class ConnectionPool {
   /** A CSProp gateway reads no further while this many of a connection's queries are at work. */
   private static final int MAX_SHARING = 8;
 
-  /** Each may hold 64 KiB of a reply that never ends. */
+  /** Room for every lookup of a daemon, and for the connections that are being left. */
   private static final int MAX_OPEN = 96;
 
   private final EventLoop loop;
   private final InetSocketAddress server;
+  private final ReplyRoom room;
   private final List<Connection> open = new ArrayList<>();
   private boolean keepsIdle = true;
 
@@ -45,7 +46,8 @@ final class ConnectionPool {
     void refused(IOException cause);
   }
 
-  ConnectionPool(EventLoop loop, InetSocketAddress server) {
+  ConnectionPool(EventLoop loop, InetSocketAddress server, ReplyRoom room) {
+    this.room = room;
     this.loop = loop;
     this.server = server;
   }
@@ -156,6 +158,15 @@ final class ConnectionPool {
       end(cause, hasConnected());
     }
 
+    @Override
+    public void progressed() {
+      room.hold(this, stream.heldBytes());
+    }
+
+    void evict() {
+      end(new IOException("too many replies are unfinished"), false);
+    }
+
     private boolean takes(Sender sender) {
       for (Sender other : senders) {
         if (Messages.hasSameId(other.query(), sender.query())) {
@@ -191,6 +202,7 @@ final class ConnectionPool {
     private void close() {
       open.remove(this);
       stream.close();
+      room.hold(this, 0);
     }
   }
 }

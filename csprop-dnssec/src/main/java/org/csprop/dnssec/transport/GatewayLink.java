@@ -2,7 +2,6 @@ package org.csprop.dnssec.transport;
 
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.csprop.ops.loop.EventLoop;
 
 /** What the queries from one event loop to one gateway share. */
@@ -12,14 +11,21 @@ final class GatewayLink {
   final Duration timeout;
   final ConnectionPool connections;
 
-  /** Whether the gateway has answered over TCP since it last dropped every connection. */
-  final AtomicBoolean hasWorked;
+  final GatewayPath path;
 
-  GatewayLink(EventLoop loop, InetSocketAddress server, Duration timeout, AtomicBoolean hasWorked) {
+  /** Counts the queries that are asked over UDP because TCP is slow. */
+  int secondQueries;
+
+  GatewayLink(
+      EventLoop loop,
+      InetSocketAddress server,
+      Duration timeout,
+      GatewayPath path,
+      ReplyRoom room) {
     this.loop = loop;
     this.server = server;
     this.timeout = timeout;
-    this.hasWorked = hasWorked;
-    connections = new ConnectionPool(loop, server);
+    this.path = path;
+    connections = new ConnectionPool(loop, server, room);
   }
 }

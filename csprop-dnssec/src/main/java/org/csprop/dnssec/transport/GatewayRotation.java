@@ -40,9 +40,14 @@ public final class GatewayRotation implements Closeable {
       this.transport = transport;
     }
 
+    /** Returns what is amiss with the way to it, as the end of a sentence about the gateway. */
+    public @Nullable String trouble() {
+      return transport instanceof TcpFirst ? ((TcpFirst) transport).trouble() : null;
+    }
+
     /** Sends a query from a server's event loop. The gateway must be one with an address. */
-    public void send(EventLoop loop, byte[] query, ReplyListener listener) {
-      ((TcpFirst) transport).send(loop, query, listener);
+    public void send(EventLoop loop, ReplyRoom room, byte[] query, ReplyListener listener) {
+      ((TcpFirst) transport).send(loop, room, query, listener);
     }
 
     @Override

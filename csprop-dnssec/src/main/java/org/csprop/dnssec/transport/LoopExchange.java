@@ -1,147 +1,154 @@
 package org.csprop.dnssec.transport;
 
 import java.io.IOException;
-import java.net.PortUnreachableException;
 import java.net.SocketTimeoutException;
-import java.nio.ByteBuffer;
-import java.nio.channels.DatagramChannel;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.UnresolvedAddressException;
-import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.concurrent.TimeUnit;
+import org.csprop.dnssec.transport.GatewayPath.Plan;
 import org.csprop.dnssec.wire.Messages;
 import org.csprop.ops.Printable;
 import org.csprop.ops.loop.EventLoop;
 import org.jspecify.annotations.Nullable;
 
-/** One query to a gateway on an event loop: over TCP, again if need be, and failing that UDP. */
-final class LoopExchange implements ConnectionPool.Sender {
-  /**
-   * A balancer drops the connections that it sends to a dead backend, until its health check
-   * notices. These pauses outlast that. A server that has never answered gets only the first few.
-   */
-  private static final int[] PAUSE_MILLIS = {0, 0, 0, 0, 10, 20, 50, 100, 200, 400, 800};
+/**
+ * One query to a gateway on an event loop. It starts on one transport, and tries the other when
+ * that fails or is slow.
+ *
+ * <p>Silence on TCP may be a slow name, or a path that drops large packets. So a reply over UDP is
+ * held back, and counts against the path only if the one with the proofs never comes.
+ */
+final class LoopExchange implements ReplyListener {
+  /** How long TCP on trial waits before UDP is asked, and again after UDP has answered. */
+  private static final long TRIAL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
-  private static final int QUICK_RETRIES = 4;
+  /** A few show what is wrong with a path. More would double the load of names that stall. */
+  private static final int MAX_SECOND_QUERIES = 16;
 
   private final GatewayLink link;
   private final byte[] query;
   private final ReplyListener listener;
+  private final Plan plan;
+  private final long askedAt;
   private final long deadline;
-  private final boolean isPatient;
   private EventLoop.@Nullable Timer timer;
-  private ConnectionPool.@Nullable Connection connection;
-  private @Nullable DatagramChannel datagrams;
-  private long sentAt;
-  private int drops;
-  private boolean leftASilentConnection;
+  private @Nullable TcpLeg tcp;
+  private @Nullable UdpLeg udp;
+  private @Nullable IOException tcpFailure;
+  private @Nullable IOException udpFailure;
+  private byte @Nullable [] heldBack;
+  private boolean wasTruncated;
+  private boolean isSecondQuery;
 
   LoopExchange(GatewayLink link, byte[] query, ReplyListener listener) {
     this.link = link;
     this.query = query;
     this.listener = listener;
+    plan = link.path.plan();
+    askedAt = link.path.now();
     deadline = System.nanoTime() + link.timeout.toNanos();
-    isPatient = link.hasWorked.get();
   }
 
-  void overTcp() {
-    try {
-      sentAt = System.nanoTime();
-      connection = link.connections.send(this);
-      await((deadline - sentAt) / 2, this::halfTime);
-    } catch (IOException e) {
-      // The listener must not hear before its caller has returned.
-      await(0, () -> refused(e));
+  void start() {
+    if (plan == Plan.UDP) {
+      overUdp();
+    } else {
+      overTcp();
     }
+    await(plan == Plan.TCP_ON_TRIAL ? TRIAL_NANOS : link.timeout.toNanos() / 2, this::tryMore);
   }
 
-  @Override
-  public byte[] query() {
-    return query;
-  }
-
+  /** Hears TCP's reply. */
   @Override
   public void replied(byte[] reply) {
-    link.hasWorked.set(true);
-    connection = null;
-    end();
-    listener.replied(reply);
+    link.path.heard(reply.length, /* overTcp= */ true);
+    succeed(reply);
   }
 
+  /** Hears TCP's failure. */
   @Override
-  public void dropped(IOException cause) {
-    boolean hadWorked = connection != null && connection.hasReplied();
-    connection = null;
-    if (hadWorked) {
-      // Servers close connections that are idle, or have had their share of queries.
-      await(0, this::overTcp);
-    } else if (drops < (isPatient ? PAUSE_MILLIS.length : QUICK_RETRIES)) {
-      await(TimeUnit.MILLISECONDS.toNanos(PAUSE_MILLIS[drops++]), this::overTcp);
-    } else {
-      link.hasWorked.set(false);
-      refused(cause);
+  public void failed(IOException cause) {
+    tcpFailure = cause;
+    if (udp == null) {
+      overUdp();
+    } else if (heldBack != null || wasTruncated || udpFailure != null) {
+      giveUpOnTcp();
     }
   }
 
-  @Override
-  public void refused(IOException tcpFailure) {
-    connection = null;
-    try {
-      DatagramChannel channel = DatagramChannel.open();
-      datagrams = channel;
-      link.loop.register(
-          channel.connect(link.server), SelectionKey.OP_READ, () -> receive(channel, tcpFailure));
-      sendDatagram(channel);
-    } catch (IOException | UnresolvedAddressException | UnsupportedAddressTypeException e) {
-      fail(new IOException(Printable.of(e), e));
-    }
+  private void overTcp() {
+    tcp = new TcpLeg(link, query, this);
+    tcp.send();
   }
 
-  private void halfTime() {
-    ConnectionPool.Connection current = connection;
-    if (current != null && !current.hasConnected()) {
-      // Where a firewall drops TCP silently, the other half is left for UDP.
-      current.abandon(this);
-      refused(new SocketTimeoutException("connect timed out"));
-    } else if (current != null && current.isSilentSince(sentAt) && !leftASilentConnection) {
-      // NATs forget idle connections, so a new one gets the other half.
-      leftASilentConnection = true;
-      current.abandon(this);
-      connection = null;
-      link.connections.retireSilent(sentAt);
+  private void overUdp() {
+    udp =
+        new UdpLeg(
+            link,
+            query,
+            new ReplyListener() {
+              @Override
+              public void replied(byte[] reply) {
+                link.path.heard(reply.length, /* overTcp= */ false);
+                wasTruncated = Messages.isTruncated(reply);
+                heldBack = wasTruncated ? null : reply;
+                udpEnded();
+              }
+
+              @Override
+              public void failed(IOException cause) {
+                udpFailure = cause;
+                udpEnded();
+              }
+            });
+    udp.send();
+  }
+
+  private void tryMore() {
+    await(Long.MAX_VALUE, this::giveUpOnTcp);
+    if (tcp == null) {
       overTcp();
-    } else {
-      await(Long.MAX_VALUE, this::timeOut);
+      return;
+    }
+    if (plan == Plan.TCP) {
+      tcp.leaveSilentConnection();
+    }
+    if (udp == null && link.secondQueries < MAX_SECOND_QUERIES) {
+      isSecondQuery = true;
+      link.secondQueries++;
+      overUdp();
     }
   }
 
-  private void sendDatagram(DatagramChannel channel) {
-    try {
-      channel.write(ByteBuffer.wrap(query));
-      await(TimeUnit.MILLISECONDS.toNanos(UdpExchange.RESEND_MILLIS), () -> sendDatagram(channel));
-    } catch (IOException e) {
-      fail(e);
+  private void udpEnded() {
+    if (heldBack != null && plan == Plan.UDP) {
+      succeed(heldBack);
+    } else if (tcp == null) {
+      overTcp();
+    } else if (tcpFailure != null) {
+      giveUpOnTcp();
+    } else if (heldBack != null && (plan == Plan.TCP_ON_TRIAL || tcp.isConnecting())) {
+      await(TRIAL_NANOS, this::giveUpOnTcp);
     }
   }
 
-  private void receive(DatagramChannel channel, IOException tcpFailure) {
-    ByteBuffer input = link.loop.input().limit(UdpExchange.MAX_REPLY);
-    try {
-      channel.read(input);
-    } catch (IOException e) {
-      fail(e);
+  private void giveUpOnTcp() {
+    if (heldBack != null) {
+      if (Messages.isAnswer(Messages.rcode(heldBack))) {
+        link.path.fallBack();
+      }
+      succeed(heldBack);
       return;
     }
-    byte[] reply = Messages.rest(input.flip());
-    if (!Messages.hasSameId(query, reply)) {
-      return;
+    IOException cause = tcpFailure != null && udpFailure != null ? udpFailure : timedOut();
+    if (wasTruncated) {
+      cause = Transports.truncated(tcpFailure != null ? tcpFailure : cause);
     }
-    if (Messages.isTruncated(reply)) {
-      fail(Transports.truncated(tcpFailure));
-    } else {
-      end();
-      listener.replied(reply);
-    }
+    end();
+    link.path.unanswered(askedAt, Printable.of(cause));
+    listener.failed(Transports.noAnswer(link.server, cause));
+  }
+
+  private IOException timedOut() {
+    return new SocketTimeoutException("timed out after " + link.timeout.toMillis() + " ms");
   }
 
   /** Takes the next step after a wait, unless the time is up by then. */
@@ -150,29 +157,24 @@ final class LoopExchange implements ConnectionPool.Sender {
       timer.cancel();
     }
     long left = deadline - System.nanoTime();
-    timer = link.loop.schedule(Math.min(nanos, left), nanos < left ? step : this::timeOut);
+    timer = link.loop.schedule(Math.min(nanos, left), nanos < left ? step : this::giveUpOnTcp);
   }
 
-  private void timeOut() {
-    fail(new SocketTimeoutException("timed out after " + link.timeout.toMillis() + " ms"));
-  }
-
-  private void fail(IOException cause) {
+  private void succeed(byte[] reply) {
     end();
-    boolean isUnreachable = cause instanceof PortUnreachableException;
-    listener.failed(
-        Transports.noAnswer(link.server, isUnreachable ? UdpExchange.unreachable(cause) : cause));
+    listener.replied(reply);
   }
 
   private void end() {
     if (timer != null) {
       timer.cancel();
     }
-    if (connection != null) {
-      connection.abandon(this);
+    if (tcp != null) {
+      tcp.cancel();
     }
-    if (datagrams != null) {
-      EventLoop.discard(datagrams);
+    if (udp != null) {
+      udp.cancel();
     }
+    link.secondQueries -= isSecondQuery ? 1 : 0;
   }
 }

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.concurrent.LinkedBlockingDeque;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
 import org.csprop.dnssec.wire.Transport;
 import org.csprop.ops.loop.EventLoop;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ final class TcpFirst implements Transport {
 
   private final InetSocketAddress server;
   private final Duration timeout;
-  private final AtomicBoolean hasWorked = new AtomicBoolean();
+  private final GatewayPath path;
 
   /** The one used last comes first, so the rest are left for the server to close. */
   private final Deque<GatewayLink> idle = new LinkedBlockingDeque<>(MAX_IDLE);
@@ -45,22 +45,32 @@ final class TcpFirst implements Transport {
     }
   }
 
-  TcpFirst(InetSocketAddress server, Duration timeout) {
+  TcpFirst(InetSocketAddress server, Duration timeout, LongSupplier nanoTime) {
+    path = new GatewayPath(nanoTime);
     this.server = server;
     this.timeout = timeout;
   }
 
+  TcpFirst(InetSocketAddress server, Duration timeout) {
+    this(server, timeout, System::nanoTime);
+  }
+
+  /** See {@link GatewayPath#trouble}. */
+  @Nullable String trouble() {
+    return path.trouble();
+  }
+
   /** Sends a query from a server's loop, which must be the same each time, and does not wait. */
-  void send(EventLoop loop, byte[] query, ReplyListener listener) {
+  void send(EventLoop loop, ReplyRoom room, byte[] query, ReplyListener listener) {
     GatewayLink link = ofServer;
     if (link == null) {
-      link = new GatewayLink(loop, server, timeout, hasWorked);
+      link = new GatewayLink(loop, server, timeout, path, room);
       ofServer = link;
       if (closed) {
         link.connections.keepNone();
       }
     }
-    new LoopExchange(link, query, listener).overTcp();
+    new LoopExchange(link, query, listener).start();
   }
 
   @Override
@@ -69,7 +79,7 @@ final class TcpFirst implements Transport {
     boolean kept = false;
     try {
       Result result = new Result();
-      new LoopExchange(link, query, result).overTcp();
+      new LoopExchange(link, query, result).start();
       while (result.reply == null) {
         if (result.failure != null) {
           throw result.failure;
@@ -103,7 +113,9 @@ final class TcpFirst implements Transport {
   private GatewayLink borrow() throws IOException {
     GatewayLink link = idle.pollFirst();
     try {
-      return link != null ? link : new GatewayLink(new EventLoop(), server, timeout, hasWorked);
+      return link != null
+          ? link
+          : new GatewayLink(new EventLoop(), server, timeout, path, new ReplyRoom());
     } catch (UncheckedIOException outOfDescriptors) {
       throw Transports.noAnswer(server, Objects.requireNonNull(outOfDescriptors.getCause()));
     }

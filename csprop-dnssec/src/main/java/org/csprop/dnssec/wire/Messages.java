@@ -128,6 +128,11 @@ public final class Messages {
     return reply.length >= Header.LENGTH && query[0] == reply[0] && query[1] == reply[1];
   }
 
+  /** Returns the low bits of the rcode, which the header has. */
+  public static int rcode(byte[] message) {
+    return message[3] & 0xf;
+  }
+
   public static boolean isTruncated(byte[] message) {
     return (message[2] & 0x02) != 0;
   }
@@ -142,7 +147,7 @@ public final class Messages {
     return found.isEmpty() ? null : ByteBuffer.wrap(found.get(0).toWire()).position(OPTION_HEADER);
   }
 
-  static int unsignedShort(byte[] wire, int offset) {
+  public static int unsignedShort(byte[] wire, int offset) {
     return (wire[offset] & 0xff) << 8 | (wire[offset + 1] & 0xff);
   }
 

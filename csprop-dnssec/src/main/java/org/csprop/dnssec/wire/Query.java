@@ -24,7 +24,7 @@ public final class Query {
 
   private final Message message;
   private final boolean overTcp;
-  private long reusableSeconds;
+  private final ReuseTerms reuse = new ReuseTerms();
 
   private Query(Message message, boolean overTcp) {
     this.message = message;
@@ -117,11 +117,16 @@ public final class Query {
    * the EDNS size and flags, and the proof, flags and CHAIN options.
    */
   public void allowReuse(long seconds) {
-    reusableSeconds = seconds;
+    reuse.seconds = seconds;
   }
 
   public long reusableSeconds() {
-    return reusableSeconds;
+    return reuse.seconds;
+  }
+
+  /** Returns all that the server is told about the reply. It is not API. */
+  public ReuseTerms reuse() {
+    return reuse;
   }
 
   /** Starts a reply with the question, RA, and the options if the client speaks EDNS. */
@@ -189,6 +194,9 @@ public final class Query {
       return Rcode.BADVERS;
     }
     int type = message.getQuestion().getType();
+    if (type == TypeBitmap.NXNAME) {
+      return Rcode.FORMERR;
+    }
     return Type.isRR(type) || type == Type.ANY ? Rcode.NOERROR : Rcode.NOTIMP;
   }
 }

@@ -1,7 +1,12 @@
 package org.csprop.dnssec.wire;
 
+import org.xbill.DNS.Type;
+
 /** The types that an NSEC or NSEC3 record lists, read in place (RFC 4034 section 4.1.2). */
 public final class TypeBitmap {
+  /** The type that marks a name as nonexistent in a compact denial (RFC 9824). */
+  public static final int NXNAME = 128;
+
   private static final int MAX_WINDOW_BYTES = 32;
 
   private final byte[] rdata;
@@ -41,8 +46,17 @@ public final class TypeBitmap {
     return false;
   }
 
-  /** Tells whether the bitmap is absent, as it is for a name with no records. */
-  public boolean isEmpty() {
-    return start == rdata.length;
+  /** Tells whether no type is listed but those of the denial itself. */
+  public boolean showsNoData() {
+    for (int at = start; at < rdata.length; at += 2 + rdata[at + 1]) {
+      for (int bit = 0; bit < Byte.SIZE * rdata[at + 1]; bit++) {
+        int type = (rdata[at] & 0xff) << Byte.SIZE | bit;
+        boolean isListed = (rdata[at + 2 + bit / Byte.SIZE] & (0x80 >>> (bit & 7))) != 0;
+        if (isListed && type != Type.RRSIG && type != Type.NSEC && type != NXNAME) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 }

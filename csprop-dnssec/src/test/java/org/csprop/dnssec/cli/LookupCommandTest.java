@@ -10,6 +10,8 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.csprop.dnssec.device.ManagedAnchors;
+import org.csprop.dnssec.device.TrustAnchors;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
 import org.csprop.dnssec.server.DnsServer;
@@ -51,6 +53,23 @@ class LookupCommandTest {
   @AfterEach
   void stop() {
     server.close();
+  }
+
+  @Test
+  void itTakesTheDaemonsConfigFileWithItsStateAndStillRefusesATypo() throws IOException {
+    Path config = dir.resolve("validator.conf");
+    String shipped = Files.readString(Path.of("../deploy/config/validator.conf"));
+    Files.writeString(config, shipped + "state = state\nanchors = " + zones.anchorFile + "\n");
+    List<Object> lookup =
+        List.of("lookup", "@127.0.0.1:" + port, "--config", config, "www.example.org");
+    Run.inProcess(new ValidatorMain(), lookup).ok();
+
+    ManagedAnchors.open(dir.resolve("state"), TrustAnchors.root()).close();
+    assertThat(Run.inProcess(new ValidatorMain(), lookup).out()).contains("bogus");
+    Run.inProcess(new ValidatorMain(), lookup, "-a", zones.anchorFile).ok();
+
+    Files.writeString(config, "lisen = 127.0.0.1");
+    Run.inProcess(new ValidatorMain(), lookup).isMistake("unknown option 'lisen'");
   }
 
   @Test
@@ -215,7 +234,7 @@ class LookupCommandTest {
       delimiter = '|',
       textBlock =
           """
-          --cache 1                                             | --gateway HOST:PORT, or --discover
+          --cache 1                                             | --gateway HOST:PORT, --resolv-file FILE or --discover
           --gateway 127.0.0.1:5999                              | is this server itself
           --gateway 127.0.0.1:1 --clock-grace 3601              | from 0 to 3600
           --gateway 127.0.0.1:1 --state s --time 2020-01-01     | leave out --time

@@ -40,7 +40,7 @@ class AnchorDirectoryTest {
   void theFloorOutlastsARestartInADirectoryThatOthersCannotWrite() throws IOException {
     see(anchors(A, B), 50, List.of(A));
     try (AnchorTracker restarted = open(anchors(B, A))) {
-      assertThat(restarted.newestInception()).isEqualTo(day(50));
+      assertThat(restarted.commonFloor()).isEqualTo(day(50));
     }
     assertThat(files()).hasSize(1);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(dir)))
@@ -54,14 +54,14 @@ class AnchorDirectoryTest {
     String stored = Files.readString(own);
     try (AnchorTracker other = open(anchors(C))) {
       assertThat(trusted(other)).containsExactly(C.ds(2));
-      assertThat(other.newestInception()).isEqualTo(Instant.EPOCH);
+      assertThat(other.commonFloor()).isEqualTo(Instant.EPOCH);
       zone.publish(900, List.of(C));
       other.refresh(zone.device().build().settings());
     }
     assertThat(own).hasContent(stored);
     try (AnchorTracker again = open(anchors(A))) {
       assertThat(trusted(again)).containsExactly(B.ds(2));
-      assertThat(again.newestInception()).isEqualTo(day(40));
+      assertThat(again.commonFloor()).isEqualTo(day(40));
     }
   }
 
@@ -71,7 +71,7 @@ class AnchorDirectoryTest {
     var lan = Dns.record("lan. DS 1 8 2 " + "AB".repeat(32));
     try (AnchorTracker more = open(TrustAnchors.of(List.of(A.ds(2), C.ds(2), lan)))) {
       assertThat(trusted(more)).containsExactlyInAnyOrder(B.ds(2), C.ds(2));
-      assertThat(more.newestInception()).isEqualTo(day(40));
+      assertThat(more.commonFloor()).isEqualTo(day(40));
     }
   }
 
@@ -118,7 +118,7 @@ class AnchorDirectoryTest {
     assertThat(files()).hasSize(2);
     try (AnchorTracker next = open(anchors(A, C))) {
       assertThat(trusted(next)).containsExactlyInAnyOrder(A.ds(2), B.ds(2));
-      assertThat(next.newestInception()).isEqualTo(day(32));
+      assertThat(next.commonFloor()).isEqualTo(day(32));
     }
   }
 
@@ -126,7 +126,7 @@ class AnchorDirectoryTest {
   void aHoldDownThatANewerSetEndedDoesNotComeBack() throws IOException {
     see(anchors(A), 0, List.of(A), B);
     try (AnchorTracker first = open(anchors(A))) {
-      assertThat(first.newestInception()).isEqualTo(day(0));
+      assertThat(first.commonFloor()).isEqualTo(day(0));
       see(anchors(A), 10, List.of(A));
     }
     see(anchors(A), 31, List.of(A), B);
@@ -153,7 +153,7 @@ class AnchorDirectoryTest {
       zone.publish(50, List.of(revoked(A), B));
       managed.refresh(zone.device().build().settings());
       assertThat(trusted(managed)).containsExactly(B.ds(2));
-      assertThat(managed.newestInception()).isEqualTo(day(50));
+      assertThat(managed.commonFloor()).isEqualTo(day(50));
     }
   }
 

@@ -69,7 +69,7 @@ class AnchorStoreTest {
       assertThat(file).hasBinaryContent(saved);
     }
     AnchorState state = AnchorStateFormat.parse(VERSION_1);
-    assertThat(state.newestInception()).isEqualTo(Instant.parse("2026-12-01T00:00:00Z"));
+    assertThat(state.commonFloor()).isEqualTo(Instant.parse("2026-12-01T00:00:00Z"));
     assertThat(AnchorStateFormat.format(state)).isEqualTo(VERSION_1);
   }
 

@@ -15,11 +15,13 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.csprop.dnssec.device.daemon.DaemonMaintenance;
+import org.csprop.dnssec.device.daemon.Leeway;
 import org.csprop.dnssec.device.daemon.LocalResolver;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.InMemoryLoop;
@@ -33,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.xbill.DNS.Flags;
 import org.xbill.DNS.Message;
+import org.xbill.DNS.Type;
 
 /** A daemon's watch over its clock, anchors and gateways, run by hand. */
 class DaemonMaintenanceTest {
@@ -129,14 +132,41 @@ class DaemonMaintenanceTest {
 
   @Test
   void healthFollowsTheGatewaysAtOneProbeASecond() {
+    zone.publish(0, List.of(A));
     gatewayIsUp = false;
-    assertThat(upkeep.trouble()).contains("no answer");
+    assertThat(upkeep.trouble()).contains("cannot validate the keys of .: no answer");
     gatewayIsUp = true;
     assertThat(upkeep.trouble()).isPresent();
     assertThat(queries).hasValue(1);
 
     nanos.addAndGet(Duration.ofSeconds(1).toNanos());
     assertThat(upkeep.trouble()).isEmpty();
+  }
+
+  @Test
+  void healthFailsWhileTheKeysDoNotValidateAndSaysWhy() {
+    live(0, List.of(A));
+    assertThat(health()).isEmpty();
+    zone.served.removeIf(record -> record.getType() == Type.RRSIG);
+    assertThat(health().orElseThrow()).contains("keys of .", "strips DNSSEC");
+    zone.served.clear();
+    assertThat(health().orElseThrow()).contains("strip DNSSEC");
+    zone.publish(0, List.of(B));
+    assertThat(health().orElseThrow()).contains("matches its trust anchor");
+    zone.publish(0, List.of(A));
+    assertThat(health()).isEmpty();
+    zone.now = day(400);
+    assertThat(health().orElseThrow()).contains("has expired", "the clock");
+  }
+
+  @Test
+  void healthCoversEveryAnchoredZone() throws IOException {
+    ZoneSigner lan = ZoneSigner.generate(Dns.name("lan"), 257, 8, 1024);
+    live(0, List.of(A));
+    Validator both =
+        Validator.through(gateway).anchors(anchors(A, lan)).clock(clock, BuildDate.read()).build();
+    upkeep.reconfigure(both.settings(), new Leeway(Duration.ZERO, Duration.ZERO));
+    assertThat(health().orElseThrow()).contains("keys of lan.");
   }
 
   @Test
@@ -150,7 +180,7 @@ class DaemonMaintenanceTest {
           throw error;
         });
     try (DaemonMaintenance running = upkeep) {
-      running.start();
+      running.start(() -> 0, () -> {});
       assertThat(heard.get(2, TimeUnit.MINUTES)).isSameAs(error);
     }
   }
@@ -162,7 +192,12 @@ class DaemonMaintenanceTest {
             .anchors(anchors(A))
             .clock(clock, BuildDate.read())
             .build();
-    resolver = new LocalResolver(validator.settings(), loop.lookups, Duration.ZERO, Meters.NONE);
+    resolver =
+        new LocalResolver(
+            validator.settings(),
+            loop.lookups,
+            new Leeway(Duration.ZERO, Duration.ZERO),
+            Meters.NONE);
     upkeep =
         new DaemonMaintenance(resolver, managed.tracker, forgotten::incrementAndGet, nanos::get);
     forgotten.set(0);
@@ -174,6 +209,11 @@ class DaemonMaintenanceTest {
     zone.publish(day, signers, others);
     upkeep.watchClock();
     upkeep.followAnchors();
+  }
+
+  private Optional<String> health() {
+    nanos.addAndGet(Duration.ofSeconds(1).toNanos());
+    return upkeep.trouble();
   }
 
   private boolean isSecure() throws IOException {

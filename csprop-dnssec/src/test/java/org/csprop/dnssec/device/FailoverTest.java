@@ -185,6 +185,7 @@ class FailoverTest {
         Validator device =
             Validator.through(Gateways.at(known::get, Duration.ofSeconds(20)))
                 .anchors(zones.anchors())
+                .cachedAnswers(0)
                 .build()) {
       InetSocketAddress live = server.listen(new InetSocketAddress(loopback, 0));
       assertThat(lookUp(device, WWW).reason()).contains("no gateway is known");
@@ -219,6 +220,7 @@ class FailoverTest {
 
   private Validator.Builder device(Transport... gateways) {
     return Validator.through(new Gateways(GatewayRotation.of(List.of(gateways), nanos::get)))
+        .cachedAnswers(0)
         .anchors(zones.anchors());
   }
 

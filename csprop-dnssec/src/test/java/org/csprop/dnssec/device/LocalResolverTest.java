@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.csprop.dnssec.device.daemon.Leeway;
 import org.csprop.dnssec.device.daemon.LocalResolver;
 import org.csprop.dnssec.device.validate.Attempts;
 import org.csprop.dnssec.device.validate.Verdict;
@@ -35,6 +36,7 @@ import org.xbill.DNS.DClass;
 import org.xbill.DNS.ExtendedErrorCodeOption;
 import org.xbill.DNS.Flags;
 import org.xbill.DNS.Message;
+import org.xbill.DNS.Name;
 import org.xbill.DNS.Rcode;
 import org.xbill.DNS.Record;
 import org.xbill.DNS.Section;
@@ -225,7 +227,9 @@ class LocalResolverTest {
   @Test
   void aLookupThatIgnoresStartTimesIsNeverSecureAndProvesNoZoneForOthers() {
     Validator device = behind(zones.gateway(), "behind").build();
-    assertThat(Attempts.run(device.settings().ignoringStartTimes(), Dns.question(WWW)).verdict())
+    assertThat(
+            Attempts.run(device.settings().ignoringStartTimes(Name.root), Dns.question(WWW))
+                .verdict())
         .isEqualTo(Verdict.INSECURE);
     assertThat(lookUp(device, "www.unsigned.com A").status()).isEqualTo(Status.BOGUS);
   }
@@ -297,7 +301,11 @@ class LocalResolverTest {
 
   private Responder resolver(Validator.Builder device) {
     return loop.waitingFor(
-        new LocalResolver(device.build().settings(), loop.lookups, GRACE, Meters.NONE));
+        new LocalResolver(
+            device.build().settings(),
+            loop.lookups,
+            new Leeway(GRACE, Duration.ZERO),
+            Meters.NONE));
   }
 
   /** Moves an RRSIG's inception, which starts at its thirteenth byte, on by 194 days. */
@@ -323,7 +331,11 @@ class LocalResolverTest {
   private Transport daemon(Validator.Builder device, Duration grace) {
     return loop.waitingFor(
             new LocalResolver(
-                device.build().settings(), loop.lookups, grace, Meters.NONE, nanos::get))
+                device.build().settings(),
+                loop.lookups,
+                new Leeway(grace, Duration.ZERO),
+                Meters.NONE,
+                nanos::get))
         .inMemory();
   }
 

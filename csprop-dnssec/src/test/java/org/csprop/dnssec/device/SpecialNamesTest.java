@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.csprop.dnssec.device.daemon.Leeway;
 import org.csprop.dnssec.device.daemon.LocalResolver;
 import org.csprop.dnssec.fixture.Devices;
 import org.csprop.dnssec.fixture.Dns;
@@ -79,7 +80,11 @@ class SpecialNamesTest {
     InMemoryLoop loop = new InMemoryLoop();
     Transport daemon =
         loop.waitingFor(
-                new LocalResolver(validator.settings(), loop.lookups, Duration.ZERO, Meters.NONE))
+                new LocalResolver(
+                    validator.settings(),
+                    loop.lookups,
+                    new Leeway(Duration.ZERO, Duration.ZERO),
+                    Meters.NONE))
             .inMemory();
     Message query = Dns.query(question);
     for (int pass = 0; pass < 2; pass++, query.getHeader().setFlag(Flags.CD)) {

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
@@ -117,7 +118,8 @@ class TimeTest {
     Validator device = through(zones.gateway()).clock(clock, now.plusSeconds(1)).build();
     LookupResult result = lookUp(device, WWW);
     assertThat(result.status()).isEqualTo(Status.ERROR);
-    assertThat(result.reason().orElseThrow()).contains("clock looks wrong", now.toString());
+    assertThat(result.reason().orElseThrow())
+        .contains("clock looks wrong", now.truncatedTo(ChronoUnit.SECONDS).toString());
     assertThat(BuildDate.read()).isBetween(Instant.parse("2026-01-01T00:00:00Z"), now);
   }
 

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import org.csprop.dnssec.device.daemon.Leeway;
 import org.csprop.dnssec.device.daemon.LocalResolver;
 import org.csprop.dnssec.device.daemon.WaitingLookups;
 import org.csprop.dnssec.device.validate.Attempts;
@@ -29,6 +30,7 @@ import org.xbill.DNS.Flags;
 import org.xbill.DNS.Message;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Rcode;
+import org.xbill.DNS.Record;
 import org.xbill.DNS.Section;
 import org.xbill.DNS.Type;
 
@@ -38,12 +40,7 @@ class WaitingLookupsTest {
   private final Queue<Runnable> tasks = new ArrayDeque<>();
   private final Queue<Sent> sent = new ArrayDeque<>();
   private final Transport plain = zones.unbound.transport();
-  private final LocalResolver daemon =
-      new LocalResolver(
-          Devices.through(plain).cachedZones(0).build().settings(),
-          new WaitingLookups(tasks::add, (gateway, query, to) -> sent.add(new Sent(query, to)), 2),
-          Duration.ZERO,
-          Meters.NONE);
+  private final LocalResolver daemon = resolver(Devices.through(plain).cachedZones(0).build());
 
   private record Sent(byte[] query, ReplyListener listener) {
     void answer(Transport gateway) throws IOException {
@@ -111,7 +108,7 @@ class WaitingLookupsTest {
     for (int round = 0; round < 2; round++) {
       for (int i = 0; i < 5; i++) {
         heavy.add(ask("h" + i + ".unsigned.com A"));
-        sent.remove().answer(zones.tampering(WaitingLookupsTest::stuff));
+        sent.remove().answer(zones.tampering(reply -> stuff(reply, 3000)));
         later.addAll(sent);
         sent.clear();
       }
@@ -128,6 +125,47 @@ class WaitingLookupsTest {
   }
 
   @Test
+  void hashingEndsATurnAndWhatItKeepsIsCounted() throws IOException {
+    String question = "a.".repeat(100) + "evil.com A";
+    String hash = "0".repeat(32);
+    List<Record> nsec3 =
+        zones.zoneSigner("evil.com.").signed(hash + ".evil.com. NSEC3 1 0 150 - " + hash);
+    List<Record> unsigned = Dns.records(question.replace(" ", ". ") + " 192.0.2.1");
+    Validator device =
+        Devices.through(zones.tampering(Lies.reply(question, 0, unsigned, nsec3))).build();
+    Devices.lookUp(device, "www.evil.com A");
+    Attempts attempts = new Attempts(device.settings(), Dns.question(question), 8);
+    assertThat(attempts.advance()).isNull();
+    assertThat(attempts.heldBytes()).as("the zone's keys").isGreaterThan(2000);
+    attempts.awaited().await();
+    assertThat(attempts.advance()).isNull();
+    long before = attempts.heldBytes();
+    int turns = 0;
+    for (; attempts.awaited() == null; turns++) {
+      assertThat(attempts.advance()).isNull();
+    }
+    assertThat(turns).isGreaterThan(40);
+    assertThat(attempts.heldBytes() - before).isGreaterThan(90 * 500);
+  }
+
+  @Test
+  void aLookupThatWasGivenUpAsksNoOtherGateway() throws Exception {
+    Validator two =
+        Validator.through(Gateways.of(List.of(plain, plain))).anchors(zones.anchors()).build();
+    LocalResolver resolver = resolver(two);
+    List<CompletableFuture<byte[]>> replies = new ArrayList<>();
+    List<Sent> waiting = new ArrayList<>();
+    for (int addresses : new int[] {4000, 3000, 3000}) {
+      replies.add(resolver.respond(Query.read(Dns.query("h.unsigned.com A").toWire(), true)));
+      sent.remove().answer(zones.tampering(reply -> stuff(reply, addresses)));
+      waiting.add(sent.remove());
+    }
+    assertThat(replies.get(0)).isDone();
+    waiting.get(0).listener.failed(new IOException("timed out"));
+    assertThat(sent).isEmpty();
+  }
+
+  @Test
   void aQueryThatWaitsKeepsOnlyItsQuestionAndEdns() throws Exception {
     Message padded = Dns.query("www.example.org A");
     for (int section = Section.ANSWER; section <= Section.ADDITIONAL; section++) {
@@ -138,15 +176,23 @@ class WaitingLookupsTest {
     assertThat(Dns.all(query.message())).containsExactly(query.message().getOPT());
   }
 
-  /** Leaves 3,000 addresses, and no chain. */
-  private static void stuff(Message reply) {
+  /** Leaves many addresses, and no chain. */
+  private static void stuff(Message reply, int count) {
     Name name = reply.getQuestion().getName();
     reply.getHeader().setRcode(Rcode.NOERROR);
     reply.removeAllRecords(Section.AUTHORITY);
     reply.removeAllRecords(Section.ADDITIONAL);
-    for (int i = 0; i < 3000; i++) {
+    for (int i = 0; i < count; i++) {
       reply.addRecord(Records.of(name, Type.A, 300, new byte[4]), Section.ANSWER);
     }
+  }
+
+  private LocalResolver resolver(Validator device) {
+    return new LocalResolver(
+        device.settings(),
+        new WaitingLookups(tasks::add, (gateway, query, to) -> sent.add(new Sent(query, to)), 2),
+        new Leeway(Duration.ZERO, Duration.ZERO),
+        Meters.NONE);
   }
 
   private CompletableFuture<byte[]> ask(String question) throws Query.Refused {

@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.csprop.dnssec.device.validate.Attempts;
 import org.csprop.dnssec.fixture.Devices;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
@@ -246,6 +247,27 @@ class ZoneRulesTest {
     List<Record> nsec3 = zsk.signed(hash + ".evil.com. NSEC3 1 1 151 - " + hash + " A");
     Transport gateway = zones.lying(reply(WWW, Rcode.NOERROR, records(ADDRESS), nsec3));
     bogus(gateway, WWW, "151 iterations");
+    assertThat(
+            Attempts.run(Devices.through(gateway).build().settings(), Dns.question(WWW))
+                .failure
+                .code)
+        .isEqualTo(27);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "RRSIG NSEC TYPE128, secure",
+    "RRSIG NSEC, secure",
+    "A RRSIG NSEC, bogus",
+    "RRSIG NSEC TYPE128 CAA, bogus"
+  })
+  void aCompactDenialOfAnyHoldsOnlyWithNoOtherType(String types, String status) {
+    String question = "www.evil.com ANY";
+    List<Record> nsec = zsk.signed("www.evil.com. NSEC \\000.www.evil.com. " + types);
+    Transport gateway = zones.lying(reply(question, Rcode.NOERROR, List.of(), nsec));
+    assertThat(verdict(Devices.lookUp(Devices.through(gateway).build(), question)))
+        .startsWith(status)
+        .endsWith("[]");
   }
 
   @Test

@@ -91,7 +91,7 @@ class ReplyCacheTest {
   void aQueryThatIsDamagedAnywhereEitherHasAnotherKeyOrTheSameReply() {
     Responder echo = query -> query.truncate(Rcode.NOERROR);
     byte[] good = query(WWW, new CookieOption(new byte[8]), ChainOption.of(Name.root)).toWire();
-    SharedReply shared = new SharedReply(Query.serve(good, false, echo).orElseThrow());
+    SharedReply shared = new SharedReply(Query.serve(good, false, echo).orElseThrow(), true, false);
     Random random = new Random(6);
     int same = 0;
     for (int i = 0; i < 20_000; i++) {

@@ -283,7 +283,7 @@ class SocketsTest {
         });
     InetSocketAddress server = (InetSocketAddress) socket.getLocalSocketAddress();
 
-    LookupResult truncated = lookUp(device(server).build(), WWW);
+    LookupResult truncated = lookUp(device(server).requireProofs().build(), WWW);
     assertThat(truncated.status()).isEqualTo(Status.ERROR);
     assertThat(truncated.reason().orElseThrow()).contains("truncated", "TCP", "refused");
     Validator inFull = device(server).checker(Checker.of(Check.FULL)).build();

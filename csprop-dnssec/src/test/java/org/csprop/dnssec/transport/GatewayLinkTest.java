@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 class GatewayLinkTest {
   private final BlockingQueue<Asked> arrivals = new LinkedBlockingQueue<>();
   private final BlockingQueue<Socket> hungUp = new LinkedBlockingQueue<>();
+  private final ReplyRoom room = new ReplyRoom();
   private final EventLoop loop = new EventLoop();
   @AutoClose private final LoopThread thread = new LoopThread(loop, "test", true);
   @AutoClose private final Listener gateway = new Listener(this::read);
@@ -75,6 +76,31 @@ class GatewayLinkTest {
     }
     for (int mark = 0; mark < 10; mark++) {
       assertThat(replies.get(mark).get()).isEqualTo(query(7, mark));
+    }
+  }
+
+  @Test
+  void pastItsConnectionsAQueryIsLeftToUdp() throws Exception {
+    for (int mark = 0; mark < 96; mark++) {
+      send(query(7, mark));
+      next(arrivals);
+    }
+    assertThat(send(query(7, 96)))
+        .failsWithin(Duration.ofMinutes(1))
+        .withThrowableThat()
+        .withMessageContaining("nothing listens");
+    assertThat(gateway.connections()).isEqualTo(96);
+  }
+
+  @Test
+  void repliesThatNeverEndShareOneLimitAmongGateways() throws Exception {
+    for (int mark = 0; mark < 70; mark++) {
+      link = new TcpFirst(gateway.address(), Duration.ofMinutes(5));
+      send(query(7, mark));
+      next(arrivals).socket.getOutputStream().write(new byte[] {-1, -1});
+    }
+    for (int dropped = 0; dropped < 70 - 64; dropped++) {
+      assertThat(next(hungUp)).isNotNull();
     }
   }
 
@@ -183,7 +209,8 @@ class GatewayLinkTest {
             result.completeExceptionally(cause);
           }
         };
-    loop.execute(() -> link.send(loop, query, listener));
+    TcpFirst current = link;
+    loop.execute(() -> current.send(loop, room, query, listener));
     return result;
   }
 

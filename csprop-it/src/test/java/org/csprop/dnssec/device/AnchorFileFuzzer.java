@@ -101,7 +101,8 @@ public final class AnchorFileFuzzer {
     if (zoneFormat.lines().count() <= TrustPoint.MAX_LIVE_KEYS) {
       AnchorState fresh = AnchorState.EMPTY.configure(anchors.set);
       require(
-          sets(fresh.anchors()).equals(sets(anchors.set)), "a new state trusts its configuration");
+          sets(fresh.anchors(null)).equals(sets(anchors.set)),
+          "a new state trusts its configuration");
       checkState(fresh);
     }
   }
@@ -112,7 +113,8 @@ public final class AnchorFileFuzzer {
     require(!read.isWorthStoringOver(state), "a state reads back");
     require(AnchorStateFormat.format(read).equals(written), "a state is written the same again");
     require(
-        sets(TrustAnchors.parse(written).set).equals(sets(state.anchors())), "lookups follow it");
+        sets(TrustAnchors.parse(written).set).equals(sets(state.anchors(null))),
+        "lookups follow it");
     AnchorState restarted = state.configure(AnchorSet.root());
     require(restarted.active().size() == 1, "only the configured zones are trusted");
   }

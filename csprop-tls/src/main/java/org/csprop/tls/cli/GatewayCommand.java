@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
 import org.csprop.cli.config.BadValue;
 import org.csprop.cli.service.AllowOption;
 import org.csprop.cli.service.AnnounceOption;
+import org.csprop.cli.service.Reloader;
 import org.csprop.cli.service.ServiceOptions;
 import org.csprop.cli.service.Serving;
 import org.csprop.ops.DnsSd;
@@ -80,24 +81,28 @@ final class GatewayCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, GeneralSecurityException, InterruptedException {
     NettyFaults.install();
+    try (GatewayServer server = settings().meters(service.meters()).build()) {
+      Serving serving = Serving.bind(server, listen, TlsMain.GATEWAY_PORT);
+      announce.start(serving, DnsSd.Service.TLS);
+      new Reloader<>(
+              spec.commandLine(), GatewayCommand.class, next -> server.reconfigure(next.settings()))
+          .install();
+      return service.run(spec.commandLine(), serving, Optional::empty);
+    }
+  }
+
+  private GatewayServer.Builder settings() throws GeneralSecurityException {
     GatewayServer.Builder builder = GatewayServer.builder();
     BadValue.check("--max-connections", maxConnections, builder::maxConnections);
     BadValue.check("--idle-timeout", Duration.ofSeconds(idleSeconds), builder::idleTimeout);
-    try (GatewayServer server =
-        builder
-            .allowClients(service.clients())
-            .rateLimit(service.rateLimit(GatewayServer.DEFAULT_RATE_LIMIT))
-            .rateExempt(service.exempt())
-            .meters(service.meters())
-            .allowDestinations(AllowOption.checked("--allow-destination", destinations))
-            .roots(
-                roots == null
-                    ? Roots.ofJvm()
-                    : BadValue.check("--cacert", roots, Credentials::certificates))
-            .build()) {
-      Serving serving = Serving.bind(server, listen, TlsMain.GATEWAY_PORT);
-      announce.start(serving, DnsSd.Service.TLS);
-      return service.run(spec.commandLine(), serving, Optional::empty);
-    }
+    return builder
+        .allowClients(service.clients())
+        .rateLimit(service.rateLimit(GatewayServer.DEFAULT_RATE_LIMIT))
+        .rateExempt(service.exempt())
+        .allowDestinations(AllowOption.checked("--allow-destination", destinations))
+        .roots(
+            roots == null
+                ? Roots.ofJvm()
+                : BadValue.check("--cacert", roots, Credentials::certificates));
   }
 }

@@ -33,10 +33,10 @@ final class ConnectionTable {
   /** An address with no more connections than this loses none while another has more. */
   private static final int MODEST = 8;
 
-  private final AllowList clients;
-  private final AllowList exempt;
-  private final int limit;
-  private final long byteLimit;
+  private AllowList clients;
+  private AllowList exempt;
+  private int limit;
+  private long byteLimit;
   private final LongAdder evictedForRoom;
   private final LongAdder evictedForBytes;
   private final AtomicLong count = new AtomicLong();
@@ -54,15 +54,20 @@ final class ConnectionTable {
 
   /** One address gets an eighth of the connections, unless it is exempt or loopback. */
   ConnectionTable(AllowList clients, AllowList exempt, int limit, long byteLimit, Meters meters) {
-    this.clients = clients;
-    this.exempt = exempt;
-    this.limit = limit;
-    this.byteLimit = byteLimit;
+    set(clients, exempt, limit, byteLimit);
     meters.gauge("tls_connections", "Open connections from devices.", count::get);
     meters.gauge("tls_buffered_bytes", "Bytes buffered for connections.", bytes::get);
     String help = "Idle or stalled connections that were closed to make room.";
     evictedForRoom = meters.counter("tls_evictions", help, "limit", "connections");
     evictedForBytes = meters.counter("tls_evictions", help, "limit", "bytes");
+  }
+
+  /** Takes other limits, for the connections to come. */
+  void set(AllowList clients, AllowList exempt, int limit, long byteLimit) {
+    this.clients = clients;
+    this.exempt = exempt;
+    this.limit = limit;
+    this.byteLimit = byteLimit;
   }
 
   /** Counts a connection in until it closes, or refuses it. */

@@ -65,15 +65,15 @@ public final class GatewayServer implements Server {
 
   final LookupQueue lookups;
   final ConnectionTable connections;
-  final CostLimit costLimit;
+  volatile CostLimit costLimit;
   final WorkQueue work;
   private final ProofCache proofs;
   private final Function<Claim, byte[]> prover;
   final GatewayMetrics metrics;
-  final Destinations destinations;
-  final Roots roots;
+  volatile Destinations destinations;
+  Roots roots;
   final Resolver resolver;
-  final Duration idleTimeout;
+  Duration idleTimeout;
 
   private final ExecutorService provers = Executors.newFixedThreadPool(PROVER_THREADS);
   private final ExecutorService resolvers = Executors.newFixedThreadPool(LOOKUP_THREADS);
@@ -82,11 +82,10 @@ public final class GatewayServer implements Server {
 
   private GatewayServer(Builder builder) {
     Meters meters = builder.meters;
-    long buffers = (long) MAX_READ * Math.max(builder.maxConnections, DEFAULT_CONNECTIONS);
     costLimit = new CostLimit(builder.rateLimit, builder.exempt, builder.nanoTime);
     connections =
         new ConnectionTable(
-            builder.clients, builder.exempt, builder.maxConnections, buffers, meters);
+            builder.clients, builder.exempt, builder.maxConnections, buffers(builder), meters);
     // Twice the threads, so that none idles while the event loop hands it the next job.
     work = new WorkQueue(provers, 2 * PROVER_THREADS, MAX_QUEUED, meters);
     lookups = new LookupQueue(resolvers, LOOKUP_THREADS, MAX_QUEUED, builder.exempt);
@@ -166,6 +165,30 @@ public final class GatewayServer implements Server {
     loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
     provers.shutdownNow();
     resolvers.shutdownNow();
+  }
+
+  /**
+   * Takes on a builder's clients, limits, destinations and roots, and empties the cache. Open
+   * connections stay. It is not API.
+   */
+  public void reconfigure(Builder builder) {
+    CostLimit limit = new CostLimit(builder.rateLimit, builder.exempt, builder.nanoTime);
+    loop.submit(
+            () -> {
+              costLimit = limit;
+              connections.set(
+                  builder.clients, builder.exempt, builder.maxConnections, buffers(builder));
+              lookups.exempt = builder.exempt;
+              destinations = builder.destinations;
+              roots = builder.roots;
+              idleTimeout = builder.idleTimeout;
+              proofs.clear();
+            })
+        .syncUninterruptibly();
+  }
+
+  private static long buffers(Builder builder) {
+    return (long) MAX_READ * Math.max(builder.maxConnections, DEFAULT_CONNECTIONS);
   }
 
   static RecvByteBufAllocator smallReads() {

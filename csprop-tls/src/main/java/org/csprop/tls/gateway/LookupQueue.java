@@ -20,7 +20,7 @@ final class LookupQueue {
   private final Executor threads;
   private final int atOnce;
   private final int capacity;
-  private final AllowList exempt;
+  volatile AllowList exempt;
   private final Map<Runnable, InetAddress> waiting = new LinkedHashMap<>();
   private final List<InetAddress> running = new ArrayList<>();
 

@@ -110,6 +110,28 @@ class ServiceIT {
     }
   }
 
+  @Test
+  void sighupReloadsTheClientsAndABadFileLeavesThem() throws Exception {
+    address = Loopback.at(Daemon.freePort());
+    String listen = "listen = 127.0.0.1:" + address.getPort() + "\nallow-destination = 127.0.0.1\n";
+    Path config = Files.writeString(dir.resolve("gateway.conf"), listen + "allow = 192.0.2.0/24");
+    List<Object> command = List.of(QUICK, "-jar", JAR, "gateway", "--config", config);
+    try (ScriptedOrigin origin = new ScriptedOrigin(PKI.server());
+        Daemon gateway =
+            new Daemon(dir, log -> log.contains("listening on"), Run.java(), command)) {
+      Files.writeString(config, listen + "max-connections = 0");
+      gateway.signal("HUP");
+      gateway.await(log -> log.contains("not reloaded") && log.contains("line 3"));
+      assertThat(Loopback.counts(Loopback.fetch(Kind.TLS13.device(address, PKI), origin.port())))
+          .containsExactly(0, 0, 3);
+      Files.writeString(config, listen);
+      gateway.signal("HUP");
+      gateway.await(log -> log.contains("INFO reloaded"));
+      assertThat(Loopback.counts(Loopback.fetch(Kind.TLS13.device(address, PKI), origin.port())))
+          .containsExactly(3, 0, 0);
+    }
+  }
+
   /** Each of the crowd comes from the good client's own address, does this, and then nothing. */
   private void assertServedAmong(Listener.Handler behaviour, ScriptedOrigin origin)
       throws Exception {

@@ -3,6 +3,7 @@ package org.csprop.dnssec.device.anchors;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -13,6 +14,8 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.csprop.dnssec.device.validate.AnchorSet;
+import org.csprop.dnssec.device.validate.ClockFloors;
+import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.DSRecord;
 import org.xbill.DNS.Name;
 
@@ -84,13 +87,23 @@ public final class AnchorState {
     return new AnchorState(next);
   }
 
-  public AnchorSet anchors() {
+  /** Returns the trusted keys and the floors of a state, which this file may hold. */
+  public AnchorSet anchors(@Nullable Path file) {
     return new AnchorSet(
-        active().stream().collect(toMap(p -> p.zone, TrustPoint::trusted)), newestInception());
+        active().stream().collect(toMap(p -> p.zone, TrustPoint::trusted)), floors(file));
   }
 
-  public Instant newestInception() {
-    return active().stream().map(p -> p.inception).max(Instant::compareTo).orElse(Instant.EPOCH);
+  ClockFloors floors(@Nullable Path file) {
+    return ClockFloors.of(active().stream().collect(toMap(p -> p.zone, p -> p.inception)), file);
+  }
+
+  /** Returns the latest time that is a floor for every anchored name. */
+  public Instant commonFloor() {
+    ClockFloors floors = floors(null);
+    return active().stream()
+        .map(p -> floors.at(p.zone))
+        .min(Instant::compareTo)
+        .orElse(Instant.EPOCH);
   }
 
   public boolean isWorthStoringOver(AnchorState stored) {

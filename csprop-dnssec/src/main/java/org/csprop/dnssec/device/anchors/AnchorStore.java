@@ -36,7 +36,7 @@ public final class AnchorStore implements Closeable {
     }
   }
 
-  private final Path file;
+  final Path file;
   private AnchorState stored = AnchorState.EMPTY;
   private @Nullable FileChannel lock;
   private boolean closed;

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.csprop.dnssec.device.validate.AnchorSet;
+import org.csprop.dnssec.device.validate.ClockFloors;
 import org.csprop.dnssec.device.validate.Failure;
 import org.csprop.dnssec.device.validate.Settings;
 import org.csprop.dnssec.device.validate.Verdict;
@@ -19,6 +20,7 @@ import org.csprop.ops.Printable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.xbill.DNS.Name;
 
 /**
  * Follows the anchored zones' key rollovers by RFC 5011, and stores what it learns. Safe for many
@@ -42,7 +44,7 @@ public final class AnchorTracker implements Closeable {
   private AnchorTracker(@Nullable AnchorStore store, AnchorState state) {
     this.store = store;
     this.state = state;
-    current = state.anchors();
+    current = state.anchors(file());
     List<String> troubles = new ArrayList<>();
     save(troubles);
     report(troubles);
@@ -93,8 +95,26 @@ public final class AnchorTracker implements Closeable {
     return current;
   }
 
-  public Instant newestInception() {
-    return state.newestInception();
+  public ClockFloors floors() {
+    return state.floors(file());
+  }
+
+  /** Returns the latest time that is a floor for every anchored name. */
+  public Instant commonFloor() {
+    return state.commonFloor();
+  }
+
+  /**
+   * Takes other configured anchors, as at a start. It waits for a refresh that is under way.
+   *
+   * @throws IllegalArgumentException if there are more than can be managed, and changes nothing
+   */
+  public synchronized void configure(AnchorSet configured) {
+    state = state.configure(configured);
+    current = state.anchors(file());
+    List<String> troubles = new ArrayList<>();
+    save(troubles);
+    report(troubles);
   }
 
   /** Fetches and judges each zone's keys, and returns the wait until the next refresh. */
@@ -139,7 +159,7 @@ public final class AnchorTracker implements Closeable {
   private Duration refresh(Settings settings, TrustPoint point, List<String> troubles) {
     String failed = "cannot refresh the anchors of " + point.zone + ": ";
     try {
-      ObservedKeySet sighting = ObservedKeySet.fetch(settings, point, now(settings));
+      ObservedKeySet sighting = ObservedKeySet.fetch(settings, point, now(settings, point.zone));
       KeyRollover rollover = new KeyRollover(point, sighting);
       adopt(point, rollover.apply());
       if (rollover.wasFull()) {
@@ -157,20 +177,20 @@ public final class AnchorTracker implements Closeable {
     }
   }
 
-  private Instant now(Settings settings) throws Failure {
+  private @Nullable Path file() {
+    return store == null ? null : store.file;
+  }
+
+  private Instant now(Settings settings, Name zone) throws Failure {
     Instant now = settings.clock.instant();
-    Instant earliest = Collections.max(List.of(settings.floor, state.newestInception()));
-    if (now.isBefore(earliest)) {
-      throw Failure.error(
-          "the clock looks wrong: it reads " + now + ", but it cannot be before " + earliest);
-    }
+    settings.floors.and(floors()).check(zone, now);
     return now.truncatedTo(ChronoUnit.SECONDS);
   }
 
   private void adopt(TrustPoint before, TrustPoint after) {
     state = state.with(after);
     if (!after.trustsTheSameAs(before)) {
-      current = state.anchors();
+      current = state.anchors(file());
     }
     for (TrackedKey key : after.keys) {
       if (before.keys.stream().noneMatch(old -> old.state == key.state && old.standsFor(key))) {

@@ -17,38 +17,36 @@ import org.slf4j.LoggerFactory;
 final class ClockGrace {
   private static final Logger LOG = LoggerFactory.getLogger(ClockGrace.class);
 
-  private final Duration length;
   private final LongSupplier nanoTime;
   private boolean started;
   private long startedAt;
 
-  ClockGrace(Duration length, LongSupplier nanoTime) {
-    this.length = length;
+  ClockGrace(LongSupplier nanoTime) {
     this.nanoTime = nanoTime;
   }
 
   /** Tells whether to look up again, with settings that ignore start times. */
-  boolean covers(Failure failure) {
-    return failure.suggestsEarlyClock() && isOpen();
+  boolean covers(Failure failure, Duration length) {
+    return failure.suggestsEarlyClock() && isOpen(length);
   }
 
   /** Tells whether that second lookup, which is never secure, takes the failure's place. */
-  boolean admits(Failure failure, LookupOutcome second) {
+  boolean admits(Failure failure, LookupOutcome second, Duration length) {
     if (second.failure == null) {
       // Anyone can write a later date on an RRSIG. That alone must not take AD off an answer.
       if (!failure.isBeforeFloor() && !second.acceptedEarlySignature) {
         return false;
       }
-      start();
+      start(length);
     }
     return true;
   }
 
-  private synchronized boolean isOpen() {
+  private synchronized boolean isOpen(Duration length) {
     return (started ? nanoTime.getAsLong() - startedAt : 0) < length.toNanos();
   }
 
-  private synchronized void start() {
+  private synchronized void start(Duration length) {
     if (!started) {
       started = true;
       startedAt = nanoTime.getAsLong();

@@ -1,5 +1,6 @@
 package org.csprop.dnssec.device.daemon;
 
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -12,8 +13,10 @@ import org.csprop.dnssec.device.validate.Settings;
 import org.csprop.dnssec.device.validate.Verdict;
 import org.csprop.dnssec.wire.LoopResponder;
 import org.csprop.dnssec.wire.Query;
+import org.csprop.dnssec.wire.ReuseTerms;
 import org.csprop.ops.Meters;
 import org.csprop.ops.Printable;
+import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.EDNSOption;
 import org.xbill.DNS.ExtendedErrorCodeOption;
@@ -27,10 +30,7 @@ import org.xbill.DNS.Record;
  * SERVFAIL with an Extended DNS Error. It lets a server reuse only verdicts, never failures.
  */
 public final class LocalResolver implements LoopResponder {
-  private static final long MAX_SECURE_TTL = 86_400;
-
-  /** Anyone can forge an unsigned record, and should not get to keep it here for long. */
-  private static final long MAX_INSECURE_TTL = 3600;
+  private static final long MAX_UNCHECKED_TTL = 86_400;
 
   /** With the longest question, such an error still fits in 512 bytes. */
   private static final int MAX_ERROR_TEXT = 220;
@@ -38,28 +38,26 @@ public final class LocalResolver implements LoopResponder {
   private final WaitingLookups lookups;
   private final ClockGrace grace;
   private final LookupMetrics verdicts;
+  private final Meters meters;
   private volatile Settings settings;
+  private volatile Leeway leeway;
 
-  /**
-   * Answers by these settings.
-   *
-   * @param clockGrace for how long a clock that is behind yields answers without AD; zero for never
-   */
-  public LocalResolver(
-      Settings settings, WaitingLookups lookups, Duration clockGrace, Meters meters) {
-    this(settings, lookups, clockGrace, meters, System::nanoTime);
+  public LocalResolver(Settings settings, WaitingLookups lookups, Leeway leeway, Meters meters) {
+    this(settings, lookups, leeway, meters, System::nanoTime);
   }
 
   public LocalResolver(
       Settings settings,
       WaitingLookups lookups,
-      Duration clockGrace,
+      Leeway leeway,
       Meters meters,
       LongSupplier nanoTime) {
     this.lookups = lookups;
     this.settings = settings;
-    grace = new ClockGrace(clockGrace, nanoTime);
-    verdicts = new LookupMetrics(meters);
+    this.leeway = leeway;
+    this.meters = meters;
+    grace = new ClockGrace(nanoTime);
+    verdicts = new LookupMetrics(meters, nanoTime);
     settings.gateways.register(meters);
   }
 
@@ -79,7 +77,9 @@ public final class LocalResolver implements LoopResponder {
         && current.zoneOnDevice(question.getName()) == null) {
       return unsupported(query, Rcode.NOTIMP, "this type is never signed; set CD");
     }
-    return lookups.lookUp(current, question).thenCompose(first -> answer(query, current, first));
+    return lookups
+        .lookUp(current, question, query.reuse())
+        .thenCompose(first -> answer(query, current, first));
   }
 
   Settings settings() {
@@ -90,13 +90,23 @@ public final class LocalResolver implements LoopResponder {
     settings = next;
   }
 
+  /** Likewise for settings with other gateways. */
+  void reconfigure(Settings next, Leeway nextLeeway) {
+    next.gateways.register(meters);
+    settings = next;
+    leeway = nextLeeway;
+  }
+
   private CompletableFuture<byte[]> answer(Query query, Settings used, LookupOutcome first) {
     Failure failure = first.failure;
-    return failure == null || !grace.covers(failure)
+    Duration length = leeway.clockGrace;
+    return failure == null || !grace.covers(failure, length)
         ? CompletableFuture.completedFuture(checked(query, first))
         : lookups
-            .lookUp(used.ignoringStartTimes(), first.question)
-            .thenApply(second -> checked(query, grace.admits(failure, second) ? second : first));
+            .lookUp(
+                used.ignoringStartTimes(first.question.getName()), first.question, query.reuse())
+            .thenApply(
+                second -> checked(query, grace.admits(failure, second, length) ? second : first));
   }
 
   private static CompletableFuture<byte[]> unsupported(Query query, int rcode, String text) {
@@ -106,9 +116,12 @@ public final class LocalResolver implements LoopResponder {
 
   private byte[] checked(Query query, LookupOutcome finding) {
     verdicts.count(finding);
+    ReuseTerms terms = query.reuse();
     if (finding.failure != null) {
+      terms.isUnanswered = finding.failure.isUnanswered();
       return fail(query, finding.failure);
     }
+    terms.rotatesAddresses = true;
     if (!finding.checkedStartTimes) {
       EDNSOption warning =
           new ExtendedErrorCodeOption(
@@ -123,20 +136,38 @@ public final class LocalResolver implements LoopResponder {
     if (secure && (query.wantsDnssec() || query.message().getHeader().getFlag(Flags.AD))) {
       reply.getHeader().setFlag(Flags.AD);
     }
-    long maxTtl = secure ? MAX_SECURE_TTL : MAX_INSECURE_TTL;
+    long maxTtl = finding.maxTtl();
     Sections sections = new Sections(query, reply, maxTtl);
     sections.add(finding.rulings);
     if (sections.isCacheable()) {
-      query.allowReuse(maxTtl);
+      terms.seconds = maxTtl;
+      terms.staleSeconds = staleSeconds(finding, sections.leastTtl());
     }
     return query.render(reply);
+  }
+
+  /**
+   * A stale verdict ends with the first signature of its whole chain. It is also void once the
+   * clock reads earlier than when it was reached, which covers every floor.
+   */
+  private @Nullable LongSupplier staleSeconds(LookupOutcome finding, long ttl) {
+    long maxStale = leeway.maxStale.toSeconds();
+    long from = finding.time;
+    long until = Math.min(finding.expires, from + ttl + maxStale);
+    Clock clock = settings.clock;
+    return maxStale == 0
+        ? null
+        : () -> {
+          long now = clock.instant().getEpochSecond();
+          return now < from ? 0 : until - now;
+        };
   }
 
   private static byte[] unchecked(Query query, Inquiry inquiry) {
     try {
       Message given = inquiry.reply();
       Message reply = query.newReply(given.getRcode(), List.of());
-      new Sections(query, reply, MAX_SECURE_TTL).addUnchecked(given);
+      new Sections(query, reply, MAX_UNCHECKED_TTL).addUnchecked(given);
       return query.render(reply);
     } catch (Failure e) {
       return fail(query, e);

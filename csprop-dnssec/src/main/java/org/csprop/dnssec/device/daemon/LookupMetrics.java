@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 import org.csprop.dnssec.device.validate.CheckedSignature;
 import org.csprop.dnssec.device.validate.LookupOutcome;
 import org.csprop.dnssec.device.validate.Verdict;
@@ -17,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.xbill.DNS.Type;
 
-/** Counts a daemon's lookups, and warns the first time that a proof is missing or bad. */
+/** Counts a daemon's lookups, logs those that fail, and warns once of a missing or bad proof. */
 final class LookupMetrics {
   private static final Logger LOG = LoggerFactory.getLogger(LookupMetrics.class);
 
@@ -25,7 +26,14 @@ final class LookupMetrics {
   private final Map<Proof, LongAdder> signatures = new EnumMap<>(Proof.class);
   private final Set<Proof> warned = ConcurrentHashMap.newKeySet();
 
-  LookupMetrics(Meters meters) {
+  /** Apart, so that names which time out cannot keep a forgery out of the log. */
+  private final LogRation bogus;
+
+  private final LogRation errors;
+
+  LookupMetrics(Meters meters, LongSupplier nanoTime) {
+    bogus = new LogRation(LOG::warn, nanoTime);
+    errors = new LogRation(LOG::warn, nanoTime);
     for (Verdict status : Verdict.values()) {
       lookups.put(
           status, meters.counter("lookups", "Lookups, by verdict.", "status", status.toString()));
@@ -51,10 +59,16 @@ final class LookupMetrics {
       }
     }
     if (LOG.isDebugEnabled()) {
-      String type = Type.string(outcome.question.getType());
-      String reason = Printable.of(Objects.requireNonNullElse(outcome.reason(), ""));
-      LOG.debug("{} {}: {} {}", outcome.question.getName(), type, outcome.verdict(), reason);
+      LOG.debug("{}", Printable.of(describe(outcome)));
+    } else if (outcome.failure != null) {
+      (outcome.verdict() == Verdict.BOGUS ? bogus : errors).offerOrCount(describe(outcome));
     }
+  }
+
+  private static String describe(LookupOutcome outcome) {
+    String reason = outcome.reason();
+    return (outcome.question.getName() + " " + Type.string(outcome.question.getType()))
+        + (": " + outcome.verdict() + (reason == null ? "" : ": " + reason));
   }
 
   private static String label(Proof state) {

@@ -1,5 +1,7 @@
 package org.csprop.dnssec.device.daemon;
 
+import static org.csprop.dnssec.device.validate.LookupOutcome.MAX_NEGATIVE_TTL;
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +24,6 @@ import org.xbill.DNS.Type;
  * leave out the DNSSEC records that were not asked for (RFC 4035 section 3.2.1).
  */
 final class Sections {
-  private static final long MAX_NEGATIVE_TTL = 3600;
 
   private final int questionType;
   private final boolean withDnssec;
@@ -30,12 +31,14 @@ final class Sections {
   private final Message reply;
   private final Set<Record> authority = new HashSet<>();
   private boolean isCacheable;
+  private long leastTtl;
 
   /** Fills a reply to this query, and lowers the TTLs to a limit. */
   Sections(Query query, Message reply, long maxTtl) {
     questionType = query.message().getQuestion().getType();
     withDnssec = query.wantsDnssec();
     this.maxTtl = maxTtl;
+    leastTtl = maxTtl;
     this.reply = reply;
   }
 
@@ -71,7 +74,12 @@ final class Sections {
     return isCacheable;
   }
 
+  long leastTtl() {
+    return leastTtl;
+  }
+
   private void addAnswer(Record record) {
+    leastTtl = Math.min(leastTtl, record.getTTL());
     boolean isAskedFor = record.getType() == questionType;
     isCacheable |= isAskedFor || questionType == Type.ANY;
     if (Type.isRR(record.getType()) && (withDnssec || isAskedFor || !Records.isDnssec(record))) {
@@ -80,6 +88,7 @@ final class Sections {
   }
 
   private void addAuthority(Record record) {
+    leastTtl = Math.min(leastTtl, record.getTTL());
     isCacheable |= record.getType() == Type.SOA;
     if (Type.isRR(record.getType())
         && (withDnssec || !Records.isDnssec(record))

@@ -15,6 +15,8 @@ import org.csprop.dnssec.device.validate.LookupOutcome;
 import org.csprop.dnssec.device.validate.Settings;
 import org.csprop.dnssec.transport.GatewayRotation.Member;
 import org.csprop.dnssec.transport.ReplyListener;
+import org.csprop.dnssec.transport.ReplyRoom;
+import org.csprop.dnssec.wire.ReuseTerms;
 import org.csprop.ops.loop.EventLoop;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.Record;
@@ -43,7 +45,7 @@ public final class WaitingLookups {
   private long heldBytes;
 
   public WaitingLookups(EventLoop loop) {
-    this(loop, (gateway, query, listener) -> gateway.send(loop, query, listener), CHECKS_PER_TURN);
+    this(loop, from(loop, new ReplyRoom()), CHECKS_PER_TURN);
   }
 
   public WaitingLookups(Executor loop, Courier courier, int checksPerTurn) {
@@ -52,8 +54,9 @@ public final class WaitingLookups {
     this.checksPerTurn = checksPerTurn;
   }
 
-  CompletableFuture<LookupOutcome> lookUp(Settings settings, Record question) {
-    Running lookup = new Running(new Attempts(settings, question, checksPerTurn));
+  /** Notes a bogus reply in the terms at once, though the lookup may go on at another gateway. */
+  CompletableFuture<LookupOutcome> lookUp(Settings settings, Record question, ReuseTerms terms) {
+    Running lookup = new Running(new Attempts(settings, question, checksPerTurn), terms);
     lookup.advance();
     return lookup.result;
   }
@@ -63,6 +66,10 @@ public final class WaitingLookups {
     Delivery delivery = new Delivery(inquiry);
     delivery.proceed(null, null);
     return delivery.settled;
+  }
+
+  private static Courier from(EventLoop loop, ReplyRoom room) {
+    return (gateway, query, listener) -> gateway.send(loop, room, query, listener);
   }
 
   /** One gets to go on in each of the loop's turns, however many there are. */
@@ -96,6 +103,9 @@ public final class WaitingLookups {
     /** Reports how the last query ended, if there was one, and sends the next. */
     void proceed(byte @Nullable [] reply, @Nullable IOException failure) {
       try {
+        if (settled.isDone()) {
+          return;
+        }
         if (reply != null) {
           inquiry.replied(reply);
         } else if (failure != null) {
@@ -119,9 +129,12 @@ public final class WaitingLookups {
     /** Dropped at the end, since a reply that is still to come keeps this object alive. */
     private @Nullable Attempts attempts;
 
+    private final ReuseTerms terms;
+    private @Nullable CompletableFuture<Inquiry> awaiting;
     private long held;
 
-    Running(Attempts attempts) {
+    Running(Attempts attempts, ReuseTerms terms) {
+      this.terms = terms;
       this.attempts = attempts;
     }
 
@@ -138,6 +151,7 @@ public final class WaitingLookups {
     @SuppressWarnings("FutureReturnValueIgnored") // The last stage cannot throw.
     private void advance(Attempts current) {
       LookupOutcome outcome = current.advance();
+      terms.isBogus |= current.hasMetForgery();
       if (outcome != null) {
         end(outcome);
         return;
@@ -151,13 +165,15 @@ public final class WaitingLookups {
       }
       Inquiry awaited = current.awaited();
       if (awaited != null) {
-        settle(awaited).whenComplete((ready, bug) -> resume(bug));
+        awaiting = settle(awaited);
+        awaiting.whenComplete((ready, bug) -> resume(bug));
       } else if (interrupted.add(this) && interrupted.size() == 1) {
         loop.execute(WaitingLookups.this::resumeOne);
       }
     }
 
     private void resume(@Nullable Throwable bug) {
+      awaiting = null;
       if (bug == null) {
         advance();
       } else {
@@ -168,6 +184,10 @@ public final class WaitingLookups {
     private void giveUp() {
       if (attempts != null) {
         end(attempts.abandon("server busy: this lookup held the most memory"));
+      }
+      if (awaiting != null) {
+        // Or its query would go on to the other gateways.
+        awaiting.cancel(false);
       }
     }
 

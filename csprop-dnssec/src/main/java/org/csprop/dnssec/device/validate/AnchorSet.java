@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -29,12 +28,12 @@ import org.xbill.DNS.Type;
 public final class AnchorSet {
   private final Map<Name, List<DSRecord>> byZone = new HashMap<>();
 
-  /** The newest inception in the state that these came from, which has surely passed. */
-  public final Instant floor;
+  /** The newest inceptions in the state that these came from, which have surely passed. */
+  public final ClockFloors floors;
 
   /** Takes the DS and DNSKEY records among these, and throws if a zone has no usable one. */
   public AnchorSet(Collection<? extends Record> records) {
-    floor = Instant.EPOCH;
+    floors = ClockFloors.NONE;
     for (Record record : records) {
       if (record.getDClass() == DClass.IN
           && (record.getType() == Type.DS || record.getType() == Type.DNSKEY)) {
@@ -61,8 +60,8 @@ public final class AnchorSet {
   }
 
   /** A zone with an empty list stays anchored, so everything in it is bogus. */
-  public AnchorSet(Map<Name, List<DSRecord>> managed, Instant floor) {
-    this.floor = floor;
+  public AnchorSet(Map<Name, List<DSRecord>> managed, ClockFloors floors) {
+    this.floors = floors;
     byZone.putAll(managed);
   }
 

@@ -14,6 +14,9 @@ import org.xbill.DNS.Record;
  * one attempt cannot spoil another.
  */
 public final class Attempts {
+  /** An accepted RRSIG, with its two names and the longest signature. */
+  private static final int LINK_BYTES = 2048;
+
   private final Settings settings;
   private final Record question;
   private final int checksPerTurn;
@@ -24,6 +27,7 @@ public final class Attempts {
   private Lookup attempt;
   private @Nullable LookupOutcome reported;
   private int reportedRank;
+  private boolean hasMetForgery;
 
   /** Prepares a lookup that stops whenever it has made this many more signature checks. */
   public Attempts(Settings settings, Record question, int checksPerTurn) {
@@ -60,6 +64,7 @@ public final class Attempts {
         failed.forEach((gateway, cause) -> blame(settings.gateways, gateway, cause));
         return outcome;
       }
+      hasMetForgery |= outcome.failure.verdict == Verdict.BOGUS;
       if (reported == null || rank(outcome.failure) > reportedRank) {
         reported = outcome;
         reportedRank = rank(outcome.failure);
@@ -75,9 +80,14 @@ public final class Attempts {
     return attempt.awaited();
   }
 
-  /** Returns a bound on the heap that the lookup's replies take. */
+  /** Tells whether an attempt has been bogus, whatever the later ones may bring. */
+  public boolean hasMetForgery() {
+    return hasMetForgery;
+  }
+
+  /** Returns a bound on the heap that the lookup takes. */
   public long heldBytes() {
-    return budget.heldBytes();
+    return budget.heldBytes() + (reported == null ? 0 : (long) LINK_BYTES * reported.links.size());
   }
 
   /** Returns the error that ends the lookup, and blames no gateway. */

@@ -3,6 +3,8 @@ package org.csprop.dnssec.device.validate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.csprop.dnssec.device.validate.SignatureChecker.Signed;
+import org.csprop.dnssec.device.validate.Zone.Term;
 import org.csprop.dnssec.wire.DnsKeys;
 import org.csprop.dnssec.wire.DsRecords;
 import org.csprop.dnssec.wire.Records;
@@ -23,7 +25,8 @@ final class ChainWalker {
   private final Settings settings;
   private final FetchedRecords fetched;
   private final SignatureChecker signatures;
-  private final Nsec3Hashes hashes;
+  private final Nsec3Denial.Hashes hashes;
+  private final LookupBudget budget;
   private final long now;
 
   /** The shared cache may be off, or drop a zone between two steps. */
@@ -38,7 +41,8 @@ final class ChainWalker {
     this.settings = settings;
     this.fetched = fetched;
     this.signatures = signatures;
-    this.hashes = new Nsec3Hashes(budget);
+    this.hashes = new Nsec3Denial.Hashes(budget);
+    this.budget = budget;
     this.now = now;
   }
 
@@ -46,14 +50,15 @@ final class ChainWalker {
   @Nullable Zone known(Name name, Name anchor) {
     String unchecked = settings.uncheckedBecause(anchor);
     if (unchecked != null) {
-      return Zone.insecure(anchor, unchecked, now, now);
+      return Zone.insecure(anchor, unchecked, new Term(now, now, Long.MAX_VALUE));
     }
     for (int labels = name.labels(); labels >= anchor.labels(); labels--) {
       Name ancestor = Records.suffix(name, labels);
       Zone zone = proven.get(ancestor);
       zone = zone != null ? zone : settings.zones.get(ancestor, now);
       if (zone != null) {
-        proven.put(ancestor, zone);
+        keep(zone);
+        signatures.relyOn(zone.term.expires);
         return zone;
       }
     }
@@ -67,7 +72,8 @@ final class ChainWalker {
   Zone walk(Name target, Name anchor) throws Failure {
     Zone zone = known(target, anchor);
     if (zone == null) {
-      zone = remember(enter(anchor, null, settings.anchors.at(anchor), now + MAX_CACHE_SECONDS));
+      Term longest = new Term(now, now + MAX_CACHE_SECONDS, Long.MAX_VALUE);
+      zone = remember(enter(anchor, null, settings.anchors.at(anchor), longest));
     }
     while (zone.isSigned() && !zone.name.equals(target)) {
       Zone child = signedChild(zone, target);
@@ -97,7 +103,7 @@ final class ChainWalker {
       Name cut = denial.unsignedCut(target);
       if (cut != null) {
         String reason = cut + " is unsigned: " + parent.name + " proves that it has no DS record";
-        return Zone.insecure(cut, reason, now, until(parent, denial.ttl()));
+        return Zone.insecure(cut, reason, parent.term.and(now, denial.ttl(), denial.expires()));
       }
     }
     return null;
@@ -108,13 +114,13 @@ final class ChainWalker {
       Name name = Records.suffix(target, labels);
       RecordSet set = fetched.ds(name);
       if (set != null && set.claimsSigner(parent.name)) {
-        long until = until(parent, signatures.verifyExact(set, parent).ttl);
+        Signed ds = signatures.verifyExact(set, parent);
+        Term term = parent.term.and(now, ds.ttl, ds.expires);
         List<DSRecord> usable =
             DsRecords.usable(set.atMost(DnsKeys.MAX_IN_SET).records, settings.trustsSha1);
         return usable.isEmpty()
-            ? Zone.insecure(
-                name, name + " has only DS records of unsupported algorithms", now, until)
-            : enter(name, parent, usable, until);
+            ? Zone.insecure(name, name + " has only DS records of unsupported algorithms", term)
+            : enter(name, parent, usable, term);
       }
     }
     return null;
@@ -124,21 +130,22 @@ final class ChainWalker {
    * Authenticates a zone's DNSKEY set, by a key in it that one of the DS records vouches for. With
    * no parent, those are trust anchors.
    */
-  private Zone enter(Name name, @Nullable Zone parent, List<DSRecord> vouchers, long until)
+  private Zone enter(Name name, @Nullable Zone parent, List<DSRecord> vouchers, Term above)
       throws Failure {
     RecordSet set = fetched.keys(name).atMost(DnsKeys.MAX_IN_SET);
     KeyRoles roles = new KeyRoles(set, vouchers, parent == null, settings.trustsSha1);
-    long ttl = signatures.verifyExact(set, name, roles.entryKeys).ttl;
-    return Zone.signed(name, roles, parent, now, Math.min(until, now + ttl));
+    Signed keys = signatures.verifyExact(set, name, roles.entryKeys);
+    return Zone.signed(name, roles, parent, above.and(now, keys.ttl, keys.expires));
   }
 
-  /** Nothing is trusted for longer than the links above it. */
-  private long until(Zone parent, long ttl) {
-    return Math.min(parent.until, now + ttl);
+  private void keep(Zone zone) {
+    if (proven.put(zone.name, zone) == null) {
+      budget.hold(zone);
+    }
   }
 
   private Zone remember(Zone zone) {
-    proven.put(zone.name, zone);
+    keep(zone);
     settings.zones.put(zone);
     return zone;
   }

@@ -52,6 +52,15 @@ abstract class Denial {
     return least;
   }
 
+  /** Returns the second at which the first signature of those records expires. */
+  final long expires() {
+    long first = Long.MAX_VALUE;
+    for (Signed signed : verified) {
+      first = Math.min(first, signed.expires);
+    }
+    return first;
+  }
+
   final List<Signed> verified() {
     return verified;
   }
@@ -81,8 +90,11 @@ abstract class Denial {
     return isDelegation(types) || types.has(Type.DNAME);
   }
 
-  /** Tells whether a name's types rule out an answer of this type, other than ANY. */
+  /** Tells whether a name's types rule out an answer of this type. */
   static boolean lacks(TypeBitmap types, int type, Name name) {
+    if (type == Type.ANY) {
+      return types.showsNoData();
+    }
     if (types.has(type) || types.has(Type.CNAME)) {
       return false;
     }

@@ -1,6 +1,5 @@
 package org.csprop.dnssec.device.validate;
 
-import java.time.Instant;
 import org.xbill.DNS.ExtendedErrorCodeOption;
 import org.xbill.DNS.Rcode;
 
@@ -22,8 +21,15 @@ public final class Failure extends Exception {
   /** The Extended DNS Error (RFC 8914). */
   public final int code;
 
+  private final boolean isUnanswered;
+
   private Failure(Verdict verdict, String reason, int rcode, int code) {
+    this(verdict, reason, rcode, code, false);
+  }
+
+  private Failure(Verdict verdict, String reason, int rcode, int code, boolean isUnanswered) {
     super(reason, null, false, false);
+    this.isUnanswered = isUnanswered;
     this.verdict = verdict;
     this.reason = reason;
     this.rcode = rcode;
@@ -40,14 +46,14 @@ public final class Failure extends Exception {
 
   static Failure unreachable(String reason) {
     return new Failure(
-        Verdict.ERROR, reason, Rcode.SERVFAIL, ExtendedErrorCodeOption.NETWORK_ERROR);
+        Verdict.ERROR, reason, Rcode.SERVFAIL, ExtendedErrorCodeOption.NETWORK_ERROR, true);
   }
 
-  static Failure beforeFloor(Instant now, Instant floor) {
-    String reason =
-        String.format(
-            "the clock looks wrong: it reads %s, but it cannot be before %s; set the time",
-            now, floor);
+  static Failure refused(String reason, int rcode) {
+    return new Failure(Verdict.ERROR, reason, rcode, ExtendedErrorCodeOption.OTHER, true);
+  }
+
+  static Failure beforeFloor(String reason) {
     return new Failure(Verdict.ERROR, reason, Rcode.SERVFAIL, ExtendedErrorCodeOption.NOT_READY);
   }
 
@@ -70,6 +76,11 @@ public final class Failure extends Exception {
             + " has no RRSIG, though its zone is signed: it is forged, or the gateway or a"
             + " forwarder strips DNSSEC records",
         ExtendedErrorCodeOption.RRSIGS_MISSING);
+  }
+
+  /** Tells whether no gateway gave anything to judge: they were silent, or failed themselves. */
+  public boolean isUnanswered() {
+    return isUnanswered;
   }
 
   public boolean isBeforeFloor() {

@@ -87,18 +87,19 @@ public final class FetchedRecords {
     awaited = null;
     Message message = inquiry.reply();
     Name name = inquiry.question.getName();
-    Reply reply = new Reply(name, message, proofs(message), route.lastSender());
+    Reply reply = new Reply(inquiry.question, message, proofs(message), route.lastSender());
     if (inquiry.question.getType() == Type.DS) {
       askedForDs.add(name);
     } else if (inquiry.question.getType() == Type.DNSKEY) {
       referredForKeys.put(name, reply.isReferral);
     }
     // A long chain's last proofs may not fit. Asked for alone, those sets come with theirs.
-    boolean askAgain = settings.proofs.requiresProofs && awaitsChain && reply.hasProofs();
+    boolean askAgain =
+        settings.proofs.requiresProofs && reply.hasProofs() && (awaitsChain || reply.hasAlias());
     for (RecordSet set : reply.authority) {
       if (!askAgain || !set.lacksProof()) {
         keep(set, denials);
-      } else if (set.type == Type.NSEC || set.type == Type.NSEC3) {
+      } else if (set.isDenial()) {
         keep(set, unprovenDenials);
       }
     }
@@ -166,7 +167,7 @@ public final class FetchedRecords {
     Wanted wanted = settings.proofs.wanted;
     wanted.rsa.ifPresent(request -> options.add(ProofOption.forQuery(request)));
     int flags = (wanted.ecdsa ? FlagsOption.ECDSA : 0) | (holdsKeys ? FlagsOption.HOLDS_KEYS : 0);
-    if (wanted.ecdsa && settings.proofs.requiresProofs) {
+    if (settings.proofs.requiresProofs) {
       flags |= FlagsOption.REQUIRES_RSA;
     }
     if (flags != 0) {
@@ -196,7 +197,7 @@ public final class FetchedRecords {
       dsSets.put(set.name, set);
     } else if (set.type == Type.DNSKEY) {
       keySets.put(set.name, set);
-    } else if (set.type == Type.NSEC || set.type == Type.NSEC3) {
+    } else if (set.isDenial()) {
       // At a zone cut, parent and child each have an NSEC under the same name.
       for (Record record : set.records) {
         budget.spend(Work.DENIAL_RECORD);

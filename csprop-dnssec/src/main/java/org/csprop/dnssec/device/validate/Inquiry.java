@@ -80,7 +80,7 @@ public final class Inquiry implements ReplyListener {
     }
     route.stopWaiting();
     if (message.getRcode() != Rcode.NOERROR && message.getRcode() != Rcode.NXDOMAIN) {
-      moveOn(Failure.error(refusal(message), message.getRcode()));
+      moveOn(Failure.refused(refusal(message), message.getRcode()));
       return;
     }
     // Had all failed, the name might have been at fault and not they.

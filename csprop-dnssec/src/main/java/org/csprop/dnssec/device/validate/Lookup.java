@@ -64,7 +64,7 @@ final class Lookup {
    */
   @SuppressWarnings("ReferenceEquality") // There is one such failure.
   @Nullable LookupOutcome advance(int checks) {
-    signatures.startTurn(checks);
+    budget.startTurn(checks);
     Failure failure;
     try {
       return resolve();
@@ -94,9 +94,8 @@ final class Lookup {
       if (answersItself(question.getName())) {
         return answered(lastRuling().rcode);
       }
-      settings.checkClock(now);
-      current = NameToValidate.of(question.getName(), question.getType(), settings);
-      ask(current);
+      current = subject(question.getName());
+      ask(current, current.type);
       return null;
     }
     if (fetched.awaited() != null) {
@@ -119,19 +118,26 @@ final class Lookup {
     RecordSet dname = reply.dnameAbove(subject.name, subject.anchor);
     List<RecordSet> wanted = reply.answers(subject.name, type);
     if (dname == null && !wanted.isEmpty()) {
-      return answered(found(subject, wanted, reply));
+      return asksForProofs(subject, type, wanted, reply)
+          ? null
+          : answered(found(subject, wanted, reply));
     }
     List<RecordSet> cname = reply.answers(subject.name, Type.CNAME);
     if (dname == null && cname.isEmpty()) {
-      if (reply.reaches(subject.name)) {
-        return answered(accept(validator.absent(subject, reply)).rcode);
+      if (!reply.reaches(subject.name)) {
+        ask(subject, type);
+        return null;
       }
-      ask(subject);
-      return null;
+      return asksForProofs(subject, type, List.of(), reply)
+          ? null
+          : answered(accept(validator.absent(subject, reply)).rcode);
     }
     if (dname == null && type == Type.NSEC) {
       // An NSEC may sit beside a CNAME, so the CNAME does not show that there is none.
       throw Failure.error(subject.name + " is an alias, and its own NSEC did not come");
+    }
+    if (asksForProofs(subject, Type.CNAME, dname != null ? List.of(dname) : cname, reply)) {
+      return null;
     }
     Name target =
         dname != null
@@ -144,8 +150,29 @@ final class Lookup {
     if (answersItself(target)) {
       return answered(lastRuling().rcode);
     }
-    current = NameToValidate.of(target, type, settings);
+    current = subject(target);
     return null;
+  }
+
+  private NameToValidate subject(Name name) throws Failure {
+    settings.floors.check(name, now);
+    return NameToValidate.of(name, question.getType(), settings);
+  }
+
+  /**
+   * A full reply leaves its last proofs out. If they are required, this asks for just the sets that
+   * a step needs, unless the reply is to that very question.
+   */
+  private boolean asksForProofs(
+      NameToValidate subject, int type, List<RecordSet> sets, Reply reply) {
+    boolean asks =
+        settings.proofs.requiresProofs
+            && !(reply.askedName.equals(subject.name) && reply.askedType == type)
+            && reply.lacksProofFor(sets);
+    if (asks) {
+      ask(subject, type);
+    }
+    return asks;
   }
 
   private LookupOutcome answered(int rcode) {
@@ -166,21 +193,28 @@ final class Lookup {
   }
 
   /** Asks for the chain too, unless the device already knows all that it could hold. */
-  private void ask(NameToValidate subject) {
+  private void ask(NameToValidate subject, int type) {
     Zone known = walker.known(subject.home, subject.anchor);
     Name trustPoint = known == null ? subject.anchor : known.name;
     boolean settled = known != null && (!known.isSigned() || known.name.equals(subject.home));
     lastReply = null;
     if (settled) {
-      fetched.ask(subject.name, subject.type);
+      fetched.ask(subject.name, type);
     } else {
-      fetched.ask(subject.name, subject.type, trustPoint, /* holdsKeys= */ known != null);
+      fetched.ask(subject.name, type, trustPoint, /* holdsKeys= */ known != null);
     }
   }
 
   private int found(NameToValidate subject, List<RecordSet> sets, Reply reply) throws Failure {
+    // ANY promises only some of a name's sets (RFC 8482), so those whose proofs did not fit can go.
+    boolean skipsUnproven =
+        sets.size() > 1
+            && settings.proofs.requiresProofs
+            && !sets.stream().allMatch(RecordSet::lacksProof);
     for (RecordSet set : sets) {
-      accept(validator.present(subject, set));
+      if (!skipsUnproven || !set.lacksProof()) {
+        accept(validator.present(subject, set));
+      }
     }
     // After a CNAME that was asked for, some servers give the rcode of its target.
     if (reply.rcode == Rcode.NXDOMAIN && reply.answers(subject.name, Type.CNAME).isEmpty()) {

@@ -37,6 +37,9 @@ public final class LookupBudget {
   /** A record's objects, with three names that were compressed from their full length. */
   private static final int RECORD_BYTES = 1024;
 
+  /** About as many rounds of NSEC3 take as long as one signature check. */
+  private static final int DIGESTS_PER_CHECK = 32;
+
   private static final int KINDS = Work.values().length;
 
   private final int[] spent = new int[KINDS];
@@ -45,6 +48,8 @@ public final class LookupBudget {
 
   private int replyBytes;
   private int records;
+  private long zoneBytes;
+  private long leftInTurn = Long.MAX_VALUE;
   private int earlierQueries;
 
   public LookupBudget() {
@@ -86,9 +91,36 @@ public final class LookupBudget {
     }
   }
 
-  /** Returns a bound on the heap that the replies take, as they came and as they were read. */
+  /** Counts a zone that the lookup keeps on the heap, whatever the cache does with it. */
+  void hold(Zone zone) {
+    zoneBytes += zone.weight();
+  }
+
+  /** Allows the work of so many signature checks, before the lookup is next suspended. */
+  void startTurn(int checks) {
+    leftInTurn = (long) checks * DIGESTS_PER_CHECK;
+  }
+
+  /** Call it before work whose result is remembered, so that each turn gets further. */
+  void suspendIfTurnIsOver() throws Failure {
+    if (leftInTurn <= 0) {
+      throw Failure.SUSPENDED;
+    }
+  }
+
+  void spendCheck() throws Failure {
+    spend(Work.SIGNATURE);
+    leftInTurn -= DIGESTS_PER_CHECK;
+  }
+
+  void spendHash(int iterations) throws Failure {
+    spend(Work.NSEC3_HASH);
+    leftInTurn -= 1 + iterations;
+  }
+
+  /** Returns a bound on the heap that the replies take, with all that was made of them. */
   long heldBytes() {
-    return 2L * replyBytes + (long) RECORD_BYTES * records;
+    return 2L * replyBytes + (long) RECORD_BYTES * (records + spent(Work.NSEC3_HASH)) + zoneBytes;
   }
 
   /** Renews all but the time, for another attempt at another gateway. */
@@ -96,6 +128,7 @@ public final class LookupBudget {
     earlierQueries = queries();
     replyBytes = 0;
     records = 0;
+    zoneBytes = 0;
     Arrays.fill(spent, 0);
   }
 

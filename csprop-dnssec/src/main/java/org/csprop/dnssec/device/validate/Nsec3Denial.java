@@ -1,6 +1,7 @@
 package org.csprop.dnssec.device.validate;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,15 +9,37 @@ import java.util.function.BiPredicate;
 import org.csprop.dnssec.wire.Nsec3;
 import org.csprop.dnssec.wire.Records;
 import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.ExtendedErrorCodeOption;
 import org.xbill.DNS.Name;
-import org.xbill.DNS.Type;
 
 /** Denial by NSEC3 (RFC 5155 section 8). */
 final class Nsec3Denial extends Denial {
-  private final Nsec3Hashes hashes;
+  private final Hashes hashes;
 
   /** By their parameters, so that a name is hashed once for each group. */
   private final Map<String, List<Span>> spans = new LinkedHashMap<>();
+
+  /** The NSEC3 hashes of one lookup, each computed once and charged to the budget. */
+  static final class Hashes {
+    private final LookupBudget budget;
+    private final Map<List<Object>, byte[]> known = new HashMap<>();
+
+    Hashes(LookupBudget budget) {
+      this.budget = budget;
+    }
+
+    byte[] of(Name name, Nsec3 record) throws Failure {
+      List<Object> id = List.of(name, record.parameters());
+      byte[] hash = known.get(id);
+      if (hash == null) {
+        budget.suspendIfTurnIsOver();
+        budget.spendHash(record.iterations());
+        hash = record.hash(name);
+        known.put(id, hash);
+      }
+      return hash;
+    }
+  }
 
   /** One record, not yet verified. */
   private static final class Span {
@@ -46,7 +69,7 @@ final class Nsec3Denial extends Denial {
     }
   }
 
-  Nsec3Denial(Zone zone, List<RecordSet> sets, SignatureChecker signatures, Nsec3Hashes hashes)
+  Nsec3Denial(Zone zone, List<RecordSet> sets, SignatureChecker signatures, Hashes hashes)
       throws Failure {
     super(zone, signatures);
     this.hashes = hashes;
@@ -127,12 +150,7 @@ final class Nsec3Denial extends Denial {
 
   private @Nullable Span withoutType(Name name, int type) throws Failure {
     Span match = match(name);
-    if (match == null) {
-      return null;
-    }
-    boolean lacksType =
-        type == Type.ANY ? match.record.types().isEmpty() : lacks(match.record.types(), type, name);
-    return lacksType ? match : null;
+    return match != null && lacks(match.record.types(), type, name) ? match : null;
   }
 
   private @Nullable Encloser encloser(Name name) throws Failure {
@@ -179,7 +197,8 @@ final class Nsec3Denial extends Denial {
       throw Failure.bogus(
           String.format(
               "the NSEC3 records of %s ask for %d iterations; the limit is %d",
-              zone.name, record.iterations(), Nsec3.MAX_ITERATIONS));
+              zone.name, record.iterations(), Nsec3.MAX_ITERATIONS),
+          ExtendedErrorCodeOption.UNSUPPORTED_NSEC3_ITERATIONS_VALUE);
     }
   }
 }

@@ -82,10 +82,7 @@ final class NsecDenial extends Denial {
     for (RecordSet set : candidates.keySet()) {
       // A name with an NSEC has at least that, whatever its bitmap says.
       boolean lacksType =
-          set.name.equals(name)
-              && type != Type.ANY
-              && type != Type.NSEC
-              && lacks(nsec(set).types(), type, name);
+          set.name.equals(name) && type != Type.NSEC && lacks(nsec(set).types(), type, name);
       if (lacksType || (covers(set, name) && nsec(set).next().subdomain(name))) {
         return set;
       }

@@ -76,6 +76,20 @@ public final class RecordSet {
             > 1;
   }
 
+  boolean isDenial() {
+    return type == Type.NSEC || type == Type.NSEC3;
+  }
+
+  /** Tells whether a signature says that the set was expanded from a wildcard. */
+  boolean claimsWildcard() {
+    for (Signature signature : signatures) {
+      if (signature.rrsig.getLabels() + 1 < name.labels() - (name.isWild() ? 1 : 0)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Tells whether every signature is RSA and has no proof. */
   boolean lacksProof() {
     for (Signature signature : signatures) {

@@ -22,6 +22,7 @@ public final class Reply {
   private static final int MAX_SIGNATURES = 16;
 
   final Name askedName;
+  final int askedType;
   final int rcode;
   final boolean isReferral;
   public final List<RecordSet> answer;
@@ -32,13 +33,14 @@ public final class Reply {
   private int ordinal;
 
   Reply(
-      Name askedName,
+      Record question,
       Message message,
       Map<Integer, ByteBuffer> proofs,
       GatewayRotation.Member sender)
       throws Failure {
     this.sender = sender;
-    this.askedName = askedName;
+    askedName = question.getName();
+    askedType = question.getType();
     rcode = message.getRcode();
     isReferral = Messages.isReferral(message);
     this.proofs = proofs;
@@ -48,6 +50,29 @@ public final class Reply {
 
   boolean hasProofs() {
     return !proofs.isEmpty();
+  }
+
+  /**
+   * Tells whether the gateway proves, and left out a proof for these sets or for the denials that
+   * they rest on. With no sets, the denials are the answer.
+   */
+  boolean lacksProofFor(List<RecordSet> sets) {
+    boolean restsOnDenials = sets.isEmpty();
+    for (RecordSet set : sets) {
+      if (set.lacksProof()) {
+        return hasProofs();
+      }
+      restsOnDenials |= set.claimsWildcard();
+    }
+    return restsOnDenials
+        && hasProofs()
+        && authority.stream()
+            .anyMatch(set -> (set.isDenial() || set.type == Type.SOA) && set.lacksProof());
+  }
+
+  /** Tells whether the server may have followed aliases, and so filled the reply. */
+  boolean hasAlias() {
+    return answer.stream().anyMatch(set -> set.type == Type.CNAME);
   }
 
   /**

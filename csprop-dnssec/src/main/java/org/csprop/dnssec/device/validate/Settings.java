@@ -3,6 +3,8 @@ package org.csprop.dnssec.device.validate;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import org.csprop.dnssec.transport.GatewayRotation;
 import org.csprop.dnssec.wire.SpecialZone;
@@ -19,7 +21,7 @@ public final class Settings {
   public final boolean trustsSha1;
   final ZoneCache zones;
   public final Clock clock;
-  public final Instant floor;
+  public final ClockFloors floors;
 
   /** Without this, no result is secure. */
   final boolean checksStartTimes;
@@ -32,14 +34,14 @@ public final class Settings {
       boolean trustsSha1,
       int cachedZones,
       Clock clock,
-      Instant floor) {
+      ClockFloors floors) {
     this.gateways = gateways;
     this.anchors = anchors;
     this.negativeAnchors = negativeAnchors;
     this.proofs = proofs;
     this.trustsSha1 = trustsSha1;
     this.clock = clock;
-    this.floor = floor;
+    this.floors = floors;
     zones = new ZoneCache(cachedZones);
     checksStartTimes = true;
     for (Name name : negativeAnchors) {
@@ -50,21 +52,21 @@ public final class Settings {
     }
   }
 
-  /** A copy that ignores start times and shares no proven zone. */
-  private Settings(Settings from, Instant time) {
+  /** A copy that shares no proven zone. */
+  private Settings(Settings from, Clock clock, boolean checksStartTimes) {
     gateways = from.gateways;
     anchors = from.anchors;
     negativeAnchors = from.negativeAnchors;
     proofs = from.proofs;
     trustsSha1 = from.trustsSha1;
-    clock = Clock.fixed(time, ZoneOffset.UTC);
-    floor = time;
+    this.clock = clock;
+    floors = from.floors;
     zones = new ZoneCache(0);
-    checksStartTimes = false;
+    this.checksStartTimes = checksStartTimes;
   }
 
-  /** Returns the same for other anchors and another floor, with nothing cached. */
-  public Settings with(AnchorSet otherAnchors, Instant otherFloor) {
+  /** Returns the same for other anchors and other floors, with nothing cached. */
+  public Settings with(AnchorSet otherAnchors, ClockFloors otherFloors) {
     return new Settings(
         gateways,
         otherAnchors,
@@ -73,29 +75,18 @@ public final class Settings {
         trustsSha1,
         zones.capacity,
         clock,
-        otherFloor);
+        otherFloors);
   }
 
-  /** Returns settings for one lookup, at the clock or its floor, that share no proven zone. */
-  public Settings ignoringStartTimes() {
-    Instant now = clock.instant();
-    return new Settings(this, now.isBefore(floor) ? floor : now);
+  /** Returns settings that prove every zone afresh. */
+  public Settings withoutCache() {
+    return new Settings(this, clock, checksStartTimes);
   }
 
-  /**
-   * RRSIG times wrap, so from 2106 on a clock could pass the floor and revive any old signature.
-   */
-  public void checkClock(Instant now) throws Failure {
-    if (now.isBefore(floor)) {
-      throw Failure.beforeFloor(now, floor);
-    }
-    long seconds = now.getEpochSecond();
-    if (seconds >= 1L << Integer.SIZE && seconds - floor.getEpochSecond() > Integer.MAX_VALUE) {
-      throw Failure.error(
-          String.format(
-              "the clock looks wrong: it reads %s, over 68 years after %s; set the time",
-              now, floor));
-    }
+  /** Likewise for one lookup of a name, at the clock or its floor, with start times unchecked. */
+  public Settings ignoringStartTimes(Name name) {
+    Instant time = Collections.max(List.of(clock.instant(), floors.at(name)));
+    return new Settings(this, Clock.fixed(time, ZoneOffset.UTC), false);
   }
 
   /** Returns the deepest configured anchor at or above a name, which may be a negative one. */

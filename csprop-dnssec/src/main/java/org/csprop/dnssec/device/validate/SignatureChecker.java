@@ -31,7 +31,7 @@ public final class SignatureChecker {
   private final List<CheckedSignature> links = new ArrayList<>();
   private final Map<RecordSet, Signed> accepted = new HashMap<>();
   private boolean acceptedEarly;
-  private int checksLeftInTurn = Integer.MAX_VALUE;
+  private long firstExpiry = Long.MAX_VALUE;
 
   /** A set that its zone has signed. Only the checker makes one. */
   public static final class Signed {
@@ -39,13 +39,22 @@ public final class SignatureChecker {
     public final Name zone;
     public final long ttl;
 
+    /** The last second in which its signature is valid. */
+    final long expires;
+
     /** If the set is an expansion, the name that the wildcard sits under. */
     final @Nullable Name wildcardParent;
 
     private final CanonicalSet content;
 
     private Signed(
-        RecordSet set, Name zone, long ttl, @Nullable Name wildcardParent, CanonicalSet content) {
+        RecordSet set,
+        Name zone,
+        long ttl,
+        long expires,
+        @Nullable Name wildcardParent,
+        CanonicalSet content) {
+      this.expires = expires;
       this.set = set;
       this.zone = zone;
       this.ttl = ttl;
@@ -64,13 +73,21 @@ public final class SignatureChecker {
     this.now = now;
   }
 
-  /** After so many more checks, the next set that needs one suspends the lookup. */
-  void startTurn(int checks) {
-    checksLeftInTurn = checks;
-  }
-
   List<CheckedSignature> links() {
     return links;
+  }
+
+  /** Notes that the lookup rests on a signature which is valid until this second. */
+  void relyOn(long expires) {
+    firstExpiry = Math.min(firstExpiry, expires);
+  }
+
+  long firstExpiry() {
+    return firstExpiry;
+  }
+
+  long now() {
+    return now;
   }
 
   boolean checksStartTimes() {
@@ -106,9 +123,7 @@ public final class SignatureChecker {
     if (set.disagreesOnLabels(zone)) {
       throw Failure.bogus("the RRSIGs of " + set + " disagree on whether it is a wildcard's");
     }
-    if (checksLeftInTurn <= 0) {
-      throw Failure.SUSPENDED;
-    }
+    budget.suspendIfTurnIsOver();
     CanonicalSet content = new CanonicalSet(set.name, set.type, set.records);
     String fault = null;
     int code = ExtendedErrorCodeOption.DNSSEC_BOGUS;
@@ -188,8 +203,7 @@ public final class SignatureChecker {
     long secondsLeft = secondsLeft(rrsig);
     boolean expanded = signedLabels < ownerLabels;
 
-    budget.spend(Work.SIGNATURE);
-    checksLeftInTurn--;
+    budget.spendCheck();
     try {
       links.add(check(content.signedData(rrsig), signature, key));
     } catch (SignatureException e) {
@@ -197,12 +211,18 @@ public final class SignatureChecker {
       throw e;
     }
     acceptedEarly |= age(rrsig) < 0;
+    relyOn(now + secondsLeft);
     long ttl = Math.min(secondsLeft, Math.min(rrsig.getTTL(), rrsig.getOrigTTL()));
     for (Record record : set.records) {
       ttl = Math.min(ttl, record.getTTL());
     }
     return new Signed(
-        set, zone, ttl, expanded ? Records.suffix(set.name, signedLabels) : null, content);
+        set,
+        zone,
+        ttl,
+        now + secondsLeft,
+        expanded ? Records.suffix(set.name, signedLabels) : null,
+        content);
   }
 
   private long secondsLeft(RRSIGRecord rrsig) throws SignatureException {

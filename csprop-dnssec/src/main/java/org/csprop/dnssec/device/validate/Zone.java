@@ -18,40 +18,58 @@ final class Zone {
   /** Absent exactly when the zone is secure. */
   final @Nullable String insecureBecause;
 
-  /** The proof holds from this second until just before {@link #until}. */
-  final long from;
-
-  final long until;
-
+  final Term term;
   private final List<ZoneKey> dataKeys;
 
   /** These include the others. */
   private final List<ZoneKey> keySetKeys;
+
+  /**
+   * When a zone's proof holds, in seconds. Nothing is trusted for longer than the links above it.
+   */
+  static final class Term {
+    final long from;
+
+    /** The end of its TTLs. */
+    final long until;
+
+    /** The last second in which all its signatures are valid, from the anchor down. */
+    final long expires;
+
+    Term(long from, long until, long expires) {
+      this.from = from;
+      this.until = until;
+      this.expires = expires;
+    }
+
+    /** Returns the term after one more link, which was checked now. */
+    Term and(long now, long ttl, long linkExpires) {
+      return new Term(now, Math.min(until, now + ttl), Math.min(expires, linkExpires));
+    }
+  }
 
   private Zone(
       Name name,
       List<ZoneKey> dataKeys,
       List<ZoneKey> keySetKeys,
       @Nullable String insecureBecause,
-      long from,
-      long until) {
+      Term term) {
     this.name = name;
     this.dataKeys = dataKeys;
     this.keySetKeys = keySetKeys;
     this.insecureBecause = insecureBecause;
-    this.from = from;
-    this.until = until;
+    this.term = term;
   }
 
   /** The parent is null at a trust anchor. */
-  static Zone signed(Name name, KeyRoles roles, @Nullable Zone parent, long from, long until) {
+  static Zone signed(Name name, KeyRoles roles, @Nullable Zone parent, Term term) {
     String inherited = parent == null ? null : parent.insecureBecause;
     String reason = inherited != null ? inherited : roles.insecureBecause();
-    return new Zone(name, roles.dataKeys(), roles.keySetKeys(), reason, from, until);
+    return new Zone(name, roles.dataKeys(), roles.keySetKeys(), reason, term);
   }
 
-  static Zone insecure(Name name, String reason, long from, long until) {
-    return new Zone(name, List.of(), List.of(), reason, from, until);
+  static Zone insecure(Name name, String reason, Term term) {
+    return new Zone(name, List.of(), List.of(), reason, term);
   }
 
   /** Returns the keys whose signatures count on a set of this type. */

@@ -24,7 +24,7 @@ final class ZoneCache {
 
   @Nullable Zone get(Name name, long now) {
     Zone zone = zones.get(name);
-    return zone != null && zone.from <= now && now < zone.until ? zone : null;
+    return zone != null && zone.term.from <= now && now < zone.term.until ? zone : null;
   }
 
   void put(Zone zone) {
