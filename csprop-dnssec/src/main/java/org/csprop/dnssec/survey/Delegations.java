@@ -18,8 +18,8 @@ public final class Delegations {
   private final Fingerprints withRsa = new Fingerprints();
   private final Map<Integer, Fingerprints> names = new TreeMap<>();
   private final Map<Integer, Fingerprints> records = new TreeMap<>();
-  private Fingerprints served = new Fingerprints();
-  private Fingerprints apexes = new Fingerprints();
+  private final Fingerprints served = new Fingerprints();
+  private final Fingerprints apexes = new Fingerprints();
   private final int limit;
   private int added;
 
@@ -59,9 +59,7 @@ public final class Delegations {
 
   /** Ends a file. Its apex has NS records too, yet only another file can show it delegated. */
   void endFile() {
-    all.addDifference(served, apexes);
-    served = new Fingerprints();
-    apexes = new Fingerprints();
+    all.takeDifference(served, apexes);
   }
 
   private long count(Name owner) throws IOException {
