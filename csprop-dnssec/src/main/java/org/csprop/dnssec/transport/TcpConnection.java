@@ -4,16 +4,22 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.nio.channels.UnresolvedAddressException;
+import java.nio.channels.UnsupportedAddressTypeException;
 import org.csprop.dnssec.wire.Messages;
 import org.csprop.ops.Deadline;
 
 /** A client's connection, with one query in flight. After a failure it can only be closed. */
 final class TcpConnection implements Closeable {
-  private final Socket socket = new Socket(Proxy.NO_PROXY);
+  /** Each thread keeps a native buffer as large as its largest read. */
+  private static final int MAX_READ = 8192;
+
+  /** A channel's socket uses no proxy, and an interrupt ends its waits. */
+  private final Socket socket = SocketChannel.open().socket();
 
   TcpConnection(InetSocketAddress server, int connectMillis) throws IOException {
     try {
@@ -22,6 +28,9 @@ final class TcpConnection implements Closeable {
     } catch (IOException e) {
       socket.close();
       throw e;
+    } catch (UnresolvedAddressException | UnsupportedAddressTypeException e) {
+      socket.close();
+      throw UdpExchange.noSuchAddress(e);
     }
   }
 
@@ -43,7 +52,7 @@ final class TcpConnection implements Closeable {
       socket.setSoTimeout(deadline.remainingMillis());
       int count;
       try {
-        count = socket.getInputStream().read(bytes, filled, length - filled);
+        count = socket.getInputStream().read(bytes, filled, Math.min(MAX_READ, length - filled));
       } catch (SocketTimeoutException e) {
         throw deadline.expired();
       }

@@ -3,10 +3,8 @@ package org.csprop.dnssec.transport;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import org.csprop.dnssec.wire.Messages;
 import org.csprop.dnssec.wire.Transport;
 import org.csprop.ops.Addresses;
-import org.csprop.ops.Deadline;
 
 /** Transports over sockets. Each exchange, with its retries, ends within the timeout. */
 public final class Transports {
@@ -22,22 +20,7 @@ public final class Transports {
 
   /** For a gateway: UDP from a fresh port, then TCP if the reply is truncated. */
   public static Transport udpFirst(InetSocketAddress server, Duration timeout) {
-    return query -> {
-      Deadline deadline = new Deadline(timeout);
-      try {
-        byte[] reply = UdpExchange.run(server, query, deadline);
-        if (!Messages.isTruncated(reply)) {
-          return reply;
-        }
-        try (TcpConnection connection = new TcpConnection(server, deadline.remainingMillis())) {
-          return connection.exchange(query, deadline);
-        } catch (IOException e) {
-          throw truncated(e);
-        }
-      } catch (IOException e) {
-        throw noAnswer(server, e);
-      }
-    };
+    return new UdpFirst(server, timeout);
   }
 
   static IOException truncated(IOException tcpFailure) {
