@@ -41,7 +41,7 @@ import picocli.CommandLine.Spec;
       "  java -jar csprop-resolver.jar serve --root-hints /usr/share/dns/root.hints"
     })
 final class ServeCommand implements Callable<Integer> {
-  private static final Duration UPSTREAM_TIMEOUT = Duration.ofSeconds(3);
+  private static final Duration UPSTREAM_TIMEOUT = Duration.ofSeconds(9);
   private static final long MIB = 1 << 20;
 
   @Spec CommandSpec spec;
@@ -66,6 +66,11 @@ final class ServeCommand implements Callable<Integer> {
       paramLabel = "PORT",
       description = "With --root-hints, the port of every name server (default: 53).")
   @Nullable Integer authorityPort;
+
+  @Option(
+      names = "--no-qname-minimisation",
+      description = "With --root-hints, show every name server the whole name.")
+  boolean wholeNames;
 
   @Option(
       names = "--answer-cache",
@@ -117,7 +122,7 @@ final class ServeCommand implements Callable<Integer> {
         BadValue.check(
                 "--reply-cache",
                 noCache ? 0 : replyCache * MIB,
-                limits.on(DnsServer.builder(gateway))::replyCacheBytes)
+                limits.on(DnsServer.builder(gateway).threads(Gateway.THREADS))::replyCacheBytes)
             .build()) {
       Serving serving = listen.bind(server);
       announce.start(serving, DnsSd.Service.DNS);
@@ -134,6 +139,11 @@ final class ServeCommand implements Callable<Integer> {
       throw new BadValue(
           authorityPort != null ? "--authority-port" : "--allow-authority",
           "--authority-port and --allow-authority go with --root-hints, not with --upstream");
+    }
+    if (wholeNames) {
+      throw new BadValue(
+          "--no-qname-minimisation",
+          "--no-qname-minimisation goes with --root-hints, not with --upstream");
     }
     List<Transport> transports = new ArrayList<>();
     for (String upstream : source.upstreams) {
@@ -163,6 +173,6 @@ final class ServeCommand implements Callable<Integer> {
             file + " names " + Addresses.format(root) + ", this server itself; change --listen");
       }
     }
-    return builder;
+    return builder.minimiseNames(!wholeNames);
   }
 }

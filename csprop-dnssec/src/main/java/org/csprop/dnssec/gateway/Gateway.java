@@ -4,10 +4,13 @@ import static org.csprop.ops.Addresses.MAX_PORT;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
@@ -16,6 +19,8 @@ import org.csprop.dnssec.gateway.iterate.Authorities;
 import org.csprop.dnssec.gateway.iterate.Recursor;
 import org.csprop.dnssec.gateway.source.Answer;
 import org.csprop.dnssec.gateway.source.AnswerCache;
+import org.csprop.dnssec.gateway.source.FailureCache;
+import org.csprop.dnssec.gateway.source.HeldReplies;
 import org.csprop.dnssec.gateway.source.InFlight;
 import org.csprop.dnssec.gateway.source.QueryBudget;
 import org.csprop.dnssec.gateway.source.Question;
@@ -47,7 +52,19 @@ import org.xbill.DNS.Section;
  * Caffeine, an optional dependency.
  */
 public final class Gateway implements Responder {
+  /**
+   * How many threads a gateway's server should have. A lookup keeps its thread while it waits, so
+   * with fewer, the names of one dead zone can hold up all others.
+   */
+  public static final int THREADS = 1024;
 
+  private static final long HELD_REPLY_BYTES = 16 << 20;
+
+  /** A reply with proofs takes several times 64 KiB to put together. */
+  private static final int MAX_PROVING = 64;
+
+  private final HeldReplies held;
+  private final Semaphore proving = new Semaphore(MAX_PROVING);
   private final Source source;
   private final boolean forwardsCd;
   private final boolean cachesAnswers;
@@ -59,8 +76,9 @@ public final class Gateway implements Responder {
   private Gateway(Builder builder) {
     nanoTime = builder.nanoTime;
     Meters meters = builder.meters;
-    UpstreamClient client = new UpstreamClient(meters, nanoTime);
-    Source remote = builder.remote.apply(client, nanoTime);
+    UpstreamClient client = new UpstreamClient(meters, nanoTime, builder.clock);
+    held = new HeldReplies(HELD_REPLY_BYTES, nanoTime);
+    Source remote = builder.remote.apply(client, builder);
     forwardsCd = remote instanceof Forwarder;
     servesLocalZones = builder.servesLocalZones;
     health = new Health(remote, client, nanoTime);
@@ -68,10 +86,15 @@ public final class Gateway implements Responder {
     InFlight<Question, Answer> fetching =
         new InFlight<>(
             meters.counter("dns_lookups_merged", "Lookups that joined an identical one."));
-    Source merged =
-        (question, work) ->
-            fetching.run(question, work::nanosLeft, () -> remote.fetch(question, work));
     cachesAnswers = builder.answerCacheBytes > 0;
+    Source guarded = cachesAnswers ? new FailureCache(remote, nanoTime, meters) : remote;
+    Source merged =
+        (question, work) -> {
+          Answer answer =
+              fetching.run(question, work::nanosLeft, () -> guarded.fetch(question, work));
+          work.hold(answer.weight());
+          return answer;
+        };
     source =
         cachesAnswers
             ? new AnswerCache(merged, builder.answerCacheBytes, nanoTime, meters)
@@ -84,7 +107,7 @@ public final class Gateway implements Responder {
     if (upstreams.isEmpty()) {
       throw new IllegalArgumentException("a gateway needs an upstream");
     }
-    return new Builder((client, nanoTime) -> new Forwarder(upstreams, client));
+    return new Builder((client, settings) -> new Forwarder(upstreams, client, settings.nanoTime));
   }
 
   /**
@@ -102,15 +125,21 @@ public final class Gateway implements Responder {
     return iteratingFrom(
         hints,
         new AddressPolicy(hints.addresses(), alsoAllowed, AddressPolicy::isOnThisHostOrLan),
-        (address, timeout) -> Transports.udpFirst(new InetSocketAddress(address, port), timeout));
+        address ->
+            Transports.udpFirst(
+                new InetSocketAddress(address, port), Duration.ofSeconds(QueryBudget.MAX_SECONDS)));
   }
 
   static Builder iteratingFrom(RootHints hints, AddressPolicy policy, Authorities.Network network) {
     Builder builder =
         new Builder(
-            (client, nanoTime) ->
+            (client, settings) ->
                 new Recursor(
-                    hints.addresses(), new Authorities(network, policy, client), nanoTime));
+                    hints.addresses(),
+                    new Authorities(network, policy, client, settings.nanoTime),
+                    settings.minimisesNames,
+                    settings.nanoTime,
+                    settings.clock));
     builder.servesLocalZones = policy.rootIsPublic();
     return builder;
   }
@@ -135,17 +164,21 @@ public final class Gateway implements Responder {
     if (local.isPresent()) {
       return local.get();
     }
+    query.dropOtherRecords();
+    try (QueryBudget work = new QueryBudget(nanoTime, held)) {
+      return resolve(query, trustPoint, work);
+    }
+  }
+
+  private byte[] resolve(Query query, Optional<Name> trustPoint, QueryBudget work) {
     Record question = query.message().getQuestion();
-    QueryBudget work = new QueryBudget(nanoTime);
     Answer answer;
     try {
       // CD means nothing to an authority, so when iterating all clients share one answer.
       answer = source.fetch(new Question(question, !forwardsCd || query.disablesChecking()), work);
-    } catch (Unresolved e) {
-      return query.fail(Rcode.SERVFAIL, e.extendedError, e.summary);
     } catch (IOException e) {
-      return query.fail(
-          Rcode.SERVFAIL, ExtendedErrorCodeOption.NETWORK_ERROR, "no upstream answered");
+      Unresolved failure = Unresolved.of(e);
+      return query.fail(Rcode.SERVFAIL, failure.extendedError, failure.summary);
     }
     if (!query.wantsDnssec() || !Messages.isAnswer(answer.rcode)) {
       allowReuse(query, answer.isDegraded ? 0 : answer.lifetime, work);
@@ -203,11 +236,16 @@ public final class Gateway implements Responder {
     if (!query.isOverTcp() && builder.rsaSize() > space) {
       return query.truncate(answer.rcode);
     }
-    all.set(options.size(), ProofOption.forReply(builder.build(space)));
-    if (proofs.caches() && !builder.hasShed()) {
-      allowReuse(query, lookups.lifetime(), work);
+    proving.acquireUninterruptibly();
+    try {
+      all.set(options.size(), ProofOption.forReply(builder.build(space)));
+      if (proofs.caches() && !builder.hasShed()) {
+        allowReuse(query, lookups.lifetime(), work);
+      }
+      return query.render(reply(query, answer, all));
+    } finally {
+      proving.release();
     }
-    return query.render(reply(query, answer, all));
   }
 
   private void allowReuse(Query query, long lifetime, QueryBudget work) {
@@ -244,19 +282,21 @@ public final class Gateway implements Responder {
   public static final class Builder {
     private static final long DEFAULT_CACHE_BYTES = 16 << 20;
 
-    private final BiFunction<UpstreamClient, LongSupplier, Source> remote;
+    private final BiFunction<UpstreamClient, Builder, Source> remote;
     private long answerCacheBytes = DEFAULT_CACHE_BYTES;
     private long proofCacheBytes = DEFAULT_CACHE_BYTES;
     private LongSupplier nanoTime = System::nanoTime;
+    private Clock clock = Clock.systemUTC();
+    private boolean minimisesNames = true;
     private boolean servesLocalZones;
     private Meters meters = Meters.NONE;
     private ProofQueue proofQueue = ProofQueue.forThisMachine();
 
-    private Builder(BiFunction<UpstreamClient, LongSupplier, Source> remote) {
+    private Builder(BiFunction<UpstreamClient, Builder, Source> remote) {
       this.remote = remote;
     }
 
-    /** Bounds the cache of answers, 16 MiB by default. Zero switches it off. */
+    /** Bounds the cache of answers, 16 MiB by default. Zero also keeps no failures. */
     public Builder answerCacheBytes(long bytes) {
       answerCacheBytes = checkSize(bytes);
       return this;
@@ -265,6 +305,20 @@ public final class Gateway implements Responder {
     /** Bounds the cache of proofs, 16 MiB by default. Zero switches it off. */
     public Builder proofCacheBytes(long bytes) {
       proofCacheBytes = checkSize(bytes);
+      return this;
+    }
+
+    /**
+     * Sets whether a gateway that iterates shows each zone only as much of a name as it needs (RFC
+     * 9156). By default it does.
+     */
+    public Builder minimiseNames(boolean minimise) {
+      minimisesNames = minimise;
+      return this;
+    }
+
+    Builder clock(Clock wall) {
+      clock = wall;
       return this;
     }
 

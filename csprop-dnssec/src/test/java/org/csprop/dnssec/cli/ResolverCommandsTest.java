@@ -47,6 +47,7 @@ class ResolverCommandsTest {
     "serve --listen 127.0.0.1:5353 --upstream 127.0.0.1:5353, itself",
     "serve --listen 127.0.0.1:0 --upstream 127.0.0.1:1 --allow lan, not a network",
     "serve --listen 127.0.0.1:0 --upstream 127.0.0.1:1 --proof-cache -1, negative",
+    "serve --listen 127.0.0.1:0 --upstream 127.0.0.1:1 --no-qname-minimisation, --root-hints",
     "zone-key a..b, empty label",
     "zone-key com --bits 1024, 2048",
     "zone-key com --bits 8192, BIND",

@@ -6,11 +6,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -48,6 +48,8 @@ public final class FakeInternet implements Authorities.Network {
 
   private final Map<String, List<Record>> zones = new HashMap<>();
   private final Map<String, Consumer<Message>> edits = new HashMap<>();
+
+  private final Map<String, FakePath> paths = new ConcurrentHashMap<>();
 
   FakeInternet() {
     serve(ROOT, ".", ". NS root.\nroot. A " + ROOT);
@@ -110,22 +112,30 @@ public final class FakeInternet implements Authorities.Network {
     }
   }
 
+  /** Returns the way to a server, whose delay and losses a test may set. */
+  FakePath path(String server) {
+    return paths.computeIfAbsent(server, unused -> new FakePath(time, wire -> reply(server, wire)));
+  }
+
   @Override
-  public Transport to(InetAddress address, Duration timeout) {
-    String server = address.getHostAddress();
-    return wire -> {
-      Message reply = new Message(wire);
-      Record question = reply.getQuestion();
-      assertThat(reply.getHeader().printFlags()).isEmpty();
-      asked.add(server + " " + question.getName() + " " + Type.string(question.getType()));
-      if (!zones.containsKey(server)) {
-        throw new IOException("timed out");
-      }
-      reply.getHeader().setFlag(Flags.QR);
-      answer(zones.get(server), question, reply);
-      edits.getOrDefault(server, unchanged -> {}).accept(reply);
-      return reply.toWire();
-    };
+  public Transport to(InetAddress address) {
+    return path(address.getHostAddress());
+  }
+
+  private byte[] reply(String server, byte[] wire) throws IOException {
+    Message reply = new Message(wire);
+    Record question = reply.getQuestion();
+    String flags = reply.getHeader().printFlags();
+    assertThat(flags).isIn("", "rd ", "rd cd ");
+    String line = server + " " + question.getName() + " " + Type.string(question.getType());
+    asked.add(flags.isEmpty() ? line : line + " rd");
+    if (!zones.containsKey(server)) {
+      throw new IOException("nothing listens on that port");
+    }
+    reply.getHeader().setFlag(Flags.QR);
+    answer(zones.get(server), question, reply);
+    edits.getOrDefault(server, unchanged -> {}).accept(reply);
+    return reply.toWire();
   }
 
   private static void answer(List<Record> zone, Record question, Message reply) {

@@ -155,6 +155,7 @@ class ForwardingTest {
             .nanoTime(time::get)
             .build();
     assertThat(Mocks.failure(Mocks.ask(five, WWW))).isEqualTo("no answer within 10 seconds");
+    pass(1);
     assertThat(Mocks.ask(five, WWW).getRcode()).isEqualTo(Rcode.NOERROR);
   }
 

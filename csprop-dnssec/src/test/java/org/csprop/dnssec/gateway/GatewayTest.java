@@ -218,10 +218,10 @@ class GatewayTest {
     assertThat(ask(three, query("com SOA")).getRcode()).isEqualTo(Rcode.NOERROR);
     assertThat(tried).hasSize(1);
 
-    Transport none = Gateway.forwardingTo(List.of(dead)).build().inMemory();
+    Transport none = Gateway.forwardingTo(List.of(dead)).nanoTime(time::get).build().inMemory();
     assertThat(ask(none, query(WWW)).getRcode()).isEqualTo(Rcode.SERVFAIL);
     assertThat(ask(none, query(WWW)).getRcode()).isEqualTo(Rcode.SERVFAIL);
-    assertThat(tried).as("failures are not cached").hasSize(3);
+    assertThat(tried).as("the failure is cached").hasSize(2);
   }
 
   private static Message ask(Transport server, Message query) throws IOException {

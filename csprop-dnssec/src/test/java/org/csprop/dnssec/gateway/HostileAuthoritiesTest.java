@@ -121,15 +121,29 @@ class HostileAuthoritiesTest {
   @Test
   void aDsQuestionIsNeverReferredToTheChild() {
     net.edit(EVIL, reply -> refer(reply, "www.evil.test."));
-    failure("www.evil.test DS");
+    assertThat(records("www.evil.test DS")).isEmpty();
     assertThat(net.askedOf(TRAP)).isEmpty();
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {WWW, "gone.evil.test A"})
-  void aReplyWithoutAuthorityIsLame(String question) {
-    net.edit(EVIL, reply -> reply.getHeader().unsetFlag(Flags.AA));
-    assertThat(failure(question)).isEqualTo("no name server answered");
+  @Test
+  void aReplyWithoutAaIsHeldToTheBailiwickToo() {
+    net.add(EVIL, "to.evil.test. CNAME www.bank.example.");
+    net.edit(
+        EVIL,
+        reply -> {
+          reply.getHeader().unsetFlag(Flags.AA);
+          reply.addRecord(Dns.record("www.bank.example. A " + TRAP), Section.ANSWER);
+        });
+    assertThat(records("to.evil.test A"))
+        .containsExactly("to.evil.test. CNAME www.bank.example.", HONEST);
+  }
+
+  @Test
+  void aZoneCannotGiveAnotherZonesServerABadName() {
+    net.add(EVIL, "kid.evil.test. NS ns.kid.evil.test.\nns.kid.evil.test. A " + BANK);
+    net.path(BANK).drops = query -> query.getQuestion().getName().subdomain(Dns.name("test"));
+    failure("www.kid.evil.test A");
+    assertThat(records("www.bank.example A")).containsExactly(HONEST);
   }
 
   @Test

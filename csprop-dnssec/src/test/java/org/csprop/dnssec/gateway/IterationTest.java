@@ -41,8 +41,8 @@ class IterationTest {
     assertThat(net.asked)
         .containsExactly(
             ROOT + " . NS",
-            ROOT + " www.bank.example. A",
-            EXAMPLE + " www.bank.example. A",
+            ROOT + " example. A",
+            EXAMPLE + " bank.example. A",
             BANK + " www.bank.example. A",
             BANK + " gone.bank.example. A",
             EXAMPLE + " bank.example. DS");
@@ -91,10 +91,13 @@ class IterationTest {
   }
 
   @Test
-  void aFailureIsNotRemembered() {
+  void aFailureIsRememberedForASecond() {
     net.edit(BANK, reply -> reply.getHeader().setRcode(Rcode.REFUSED));
     assertThat(Mocks.failure(Mocks.ask(gateway, WWW))).isEqualTo("no name server answered");
     net.edit(BANK, reply -> {});
+    assertThat(Mocks.failure(Mocks.ask(gateway, WWW))).isEqualTo("no name server answered");
+    assertThat(net.askedOf(BANK)).hasSize(1);
+    net.pass(1);
     assertThat(records(WWW)).containsExactly(ANSWER);
   }
 
@@ -105,6 +108,7 @@ class IterationTest {
     net.delegate(EXAMPLE, "bank.example.", "192.0.2.70");
     net.pass(2);
     Mocks.failure(Mocks.ask(gateway, WWW));
+    net.pass(1);
     assertThat(records(WWW)).containsExactly(ANSWER);
   }
 
@@ -121,7 +125,7 @@ class IterationTest {
     net.pass(3);
     assertThat(Mocks.ask(gateway, WWW).getSection(Section.ANSWER).get(0).getTTL()).isEqualTo(300);
     assertThat(net.asked)
-        .containsExactly(EXAMPLE + " www.bank.example. A", BANK + " www.bank.example. A");
+        .containsExactly(EXAMPLE + " bank.example. A", BANK + " www.bank.example. A");
   }
 
   @Test

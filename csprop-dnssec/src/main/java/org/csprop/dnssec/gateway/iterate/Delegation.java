@@ -9,8 +9,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.csprop.dnssec.gateway.source.ServerHistory;
 import org.csprop.dnssec.wire.Records;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.NSRecord;
@@ -20,12 +22,11 @@ import org.xbill.DNS.Type;
 
 /**
  * A zone's name servers, as its parent gave them. Glue serves this delegation alone, and is never
- * an answer. It remembers which server answered last, and nothing about those that failed.
+ * an answer.
  */
 public final class Delegation {
   private static final int MAX_NAMES = 20;
-  private static final int MAX_ADDRESSES = 32;
-  private static final int MAX_GLUELESS_TRIED = 4;
+  static final int MAX_ADDRESSES = 32;
   private static final int MAX_TRIED_BEFORE_SPARES = 4;
   private static final int OVERHEAD = 400;
   private static final int LEAD_OVERHEAD = 160;
@@ -35,22 +36,33 @@ public final class Delegation {
   /** For how many seconds the parent's word holds. */
   final long ttl;
 
+  /** Whether the parent gave a DS set, so that replies should be signed. */
+  final boolean isSigned;
+
   private final List<Lead> leads;
   private final List<Lead> spares;
-  private volatile @Nullable Lead preferred;
 
   /** A way to reach a server: its address, or else a name to look up. */
   static final class Lead {
     final Name name;
     final @Nullable InetAddress address;
 
-    private Lead(Name name, @Nullable InetAddress address) {
+    /** The address that this led to last, by whose history it is ranked. */
+    volatile @Nullable InetAddress lastAddress;
+
+    /** Whether this is a name that came with glue, to be looked up in case the glue is stale. */
+    private final boolean isLastResort;
+
+    private Lead(Name name, @Nullable InetAddress address, boolean isLastResort) {
+      this.isLastResort = isLastResort;
       this.name = name;
       this.address = address;
+      lastAddress = address;
     }
   }
 
-  private Delegation(Name zone, long ttl, List<Lead> leads, List<Lead> spares) {
+  private Delegation(Name zone, long ttl, boolean isSigned, List<Lead> leads, List<Lead> spares) {
+    this.isSigned = isSigned;
     this.zone = zone;
     this.ttl = ttl;
     this.leads = List.copyOf(leads);
@@ -58,11 +70,12 @@ public final class Delegation {
   }
 
   static Delegation ofRoot(List<InetAddress> hints) {
-    return new Delegation(Name.root, 0, leads(Name.root, hints), List.of());
+    return new Delegation(Name.root, 0, false, leads(Name.root, hints), List.of());
   }
 
   /** Reads a zone's NS set, and takes from {@code offered} the addresses of the names in it. */
-  static Delegation of(Name zone, List<Record> nsSet, List<Record> offered, long maxTtl) {
+  static Delegation of(
+      Name zone, List<Record> nsSet, List<Record> offered, long maxTtl, boolean isSigned) {
     Set<Name> names = servers(nsSet.stream().limit(MAX_NAMES));
     List<Record> glue =
         offered.stream()
@@ -70,37 +83,43 @@ public final class Delegation {
             .limit(MAX_ADDRESSES)
             .collect(Collectors.toList());
     List<Lead> leads = leads(zone, addresses(glue.stream()));
-    glue.forEach(record -> names.remove(record.getName()));
+    Set<Name> glued = glue.stream().map(Record::getName).collect(Collectors.toSet());
     // Only the zone itself could tell the address of a name inside it.
-    names.stream().filter(n -> !n.subdomain(zone)).forEach(n -> leads.add(new Lead(n, null)));
+    names.stream()
+        .filter(name -> !name.subdomain(zone))
+        .forEach(name -> leads.add(new Lead(name, null, glued.contains(name))));
     long ttl =
         Stream.concat(nsSet.stream(), glue.stream())
             .mapToLong(Record::getTTL)
             .reduce(maxTtl, Math::min);
-    return new Delegation(zone, ttl, leads, List.of());
+    return new Delegation(zone, ttl, isSigned, leads, List.of());
   }
 
   /** Returns this with other servers to fall back on. */
   Delegation backedBy(Delegation other) {
-    return new Delegation(zone, ttl, leads, other.leads);
+    return new Delegation(zone, ttl, isSigned, leads, other.leads);
   }
 
-  /** Returns the last lead that worked, then addresses and then names, each in a random order. */
-  Set<Lead> order() {
-    Set<Lead> order = new LinkedHashSet<>();
-    Lead first = preferred;
-    if (first != null) {
-      order.add(first);
-    }
-    shuffled(leads).stream()
+  /** Returns the leads from the best. Among equals, addresses go before names, each at random. */
+  List<Lead> order(ToIntFunction<InetAddress> rank) {
+    List<Lead> order = new ArrayList<>();
+    ranked(leads, rank)
         .limit(spares.isEmpty() ? Long.MAX_VALUE : MAX_TRIED_BEFORE_SPARES)
         .forEach(order::add);
-    order.addAll(shuffled(spares));
+    ranked(spares, rank).forEach(order::add);
     return order;
   }
 
-  void prefer(Lead lead) {
-    preferred = lead;
+  private static Stream<Lead> ranked(List<Lead> leads, ToIntFunction<InetAddress> rank) {
+    ToIntFunction<Lead> rankOfLead =
+        lead -> {
+          InetAddress address = lead.lastAddress;
+          if (address != null) {
+            return rank.applyAsInt(address);
+          }
+          return lead.isLastResort ? Integer.MAX_VALUE : ServerHistory.UNKNOWN_RANK;
+        };
+    return ServerHistory.ranked(shuffled(leads), rankOfLead).stream();
   }
 
   /** Returns the most bytes that this takes in a cache. */
@@ -137,7 +156,7 @@ public final class Delegation {
 
   private static List<Lead> leads(Name zone, List<InetAddress> addresses) {
     return addresses.stream()
-        .map(address -> new Lead(zone, address))
+        .map(address -> new Lead(zone, address, false))
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
@@ -155,7 +174,7 @@ public final class Delegation {
       ipv4.stream().skip(i).findFirst().ifPresent(order::add);
       ipv6.stream().skip(i).findFirst().ifPresent(order::add);
     }
-    names.stream().limit(MAX_GLUELESS_TRIED).forEach(order::add);
+    order.addAll(names);
     return order;
   }
 }

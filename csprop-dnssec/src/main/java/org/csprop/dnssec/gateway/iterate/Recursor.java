@@ -2,6 +2,7 @@ package org.csprop.dnssec.gateway.iterate;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.time.Clock;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.csprop.dnssec.gateway.source.Source;
 import org.csprop.dnssec.gateway.source.Unresolved;
 import org.csprop.ops.Meters;
 import org.csprop.ops.Printable;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.xbill.DNS.DClass;
@@ -43,12 +45,21 @@ public final class Recursor implements Source {
   private final Authorities authorities;
   private final DelegationCache delegations;
   private final Source addresses;
+  private final @Nullable Minimiser minimiser;
+  private final Clock clock;
   private final InFlight<Name, Delegation> priming = new InFlight<>(new LongAdder());
 
   /** Keeps an outage to one line of the log. */
   private volatile boolean down;
 
-  public Recursor(List<InetAddress> hints, Authorities authorities, LongSupplier nanoTime) {
+  public Recursor(
+      List<InetAddress> hints,
+      Authorities authorities,
+      boolean minimises,
+      LongSupplier nanoTime,
+      Clock clock) {
+    this.clock = clock;
+    minimiser = minimises ? new Minimiser(nanoTime) : null;
     this.hints = Delegation.ofRoot(hints);
     this.authorities = authorities;
     delegations = new DelegationCache(nanoTime);
@@ -82,7 +93,8 @@ public final class Recursor implements Source {
       authority.addAll(step.authority);
       degraded |= step.isDegraded;
       if (step.alias == null) {
-        return Answer.of(message(step.rcode, answer, authority), type, degraded);
+        return Answer.of(message(step.rcode, answer, authority), type, degraded)
+            .withinSignatures(clock.instant());
       }
       if (visited.size() > MAX_ALIASES) {
         throw new Unresolved("more than " + MAX_ALIASES + " aliases");
@@ -111,15 +123,50 @@ public final class Recursor implements Source {
     return step;
   }
 
-  /** Each referral leads to a longer part of the name, so this ends. */
+  /** Each referral, and each probe that does not end the probing, gains a label. So this ends. */
   private Step descend(Delegation from, Record question, QueryBudget work) throws IOException {
+    Name name = question.getName();
     Delegation zone = from;
+    Name known = zone.zone;
+    int probes = 0;
     while (true) {
-      Step step = ask(zone, question, work);
-      if (step.referral().isEmpty()) {
-        return step;
+      Name part = minimiser == null ? name : minimiser.next(name, known, probes, work);
+      Optional<Delegation> child;
+      if (minimiser == null || part.equals(name)) {
+        Step step = ask(zone, question, work);
+        child = step.referral();
+        if (child.isEmpty()) {
+          return step;
+        }
+      } else {
+        probes++;
+        Optional<Step> step = probe(zone, part, work).filter(Step::allowsNamesBelow);
+        child = step.flatMap(Step::referral);
+        if (step.isPresent() && child.isEmpty()) {
+          minimiser.noteUncut(part);
+        }
+        // Many servers deny, refuse or ignore a name that has only names below it.
+        known = step.isPresent() ? part : name;
       }
-      zone = step.referral().get();
+      if (child.isPresent()) {
+        zone = child.get();
+        known = zone.zone;
+      }
+    }
+  }
+
+  /** Asks about a part of the name, with the type that servers are least likely to mishandle. */
+  private Optional<Step> probe(Delegation zone, Name part, QueryBudget work) throws IOException {
+    try {
+      Step step =
+          authorities.probe(zone, Record.newRecord(part, Type.A, DClass.IN), addresses, work);
+      step.referral().ifPresent(child -> delegations.put(child, zone.zone));
+      return Optional.of(step);
+    } catch (QueryBudget.Spent e) {
+      delegations.doubt(zone.zone);
+      throw e;
+    } catch (Unresolved e) {
+      return Optional.empty();
     }
   }
 

@@ -1,12 +1,16 @@
 package org.csprop.dnssec.gateway.iterate;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.csprop.dnssec.gateway.source.Answer;
+import org.csprop.dnssec.gateway.source.SignatureLife;
 import org.csprop.dnssec.gateway.source.UpstreamClient;
 import org.csprop.dnssec.wire.Messages;
 import org.jspecify.annotations.Nullable;
@@ -27,22 +31,37 @@ import org.xbill.DNS.Type;
  * aliases it takes the first link, so each target is asked of its own zone.
  */
 final class Scrubber {
+  private static final Set<Integer> BESIDE_CNAME =
+      Set.of(Type.CNAME, Type.ANY, Type.RRSIG, Type.NSEC);
+
   private final Name zone;
   private final Name name;
   private final int type;
   private final Message reply;
+  private final Instant now;
   private final boolean isDegraded;
+  private final boolean lacksSignatures;
   private final List<Record> answer;
   private final List<Record> authority;
 
-  private Scrubber(Name zone, Record question, Message reply) {
-    this.zone = zone;
+  /** The server is a resolver and no authority, and was not asked to recurse. */
+  @SuppressWarnings("serial")
+  static final class OnlyRecurses extends IOException {
+    private OnlyRecurses() {
+      super("it is a resolver, and not an authority for the zone");
+    }
+  }
+
+  private Scrubber(Delegation asked, Record question, Message reply, Instant now) {
+    zone = asked.zone;
     this.reply = reply;
+    this.now = now;
     name = question.getName();
     type = question.getType();
     isDegraded = UpstreamClient.isDegraded(reply);
     answer = inZone(Section.ANSWER);
     authority = inZone(Section.AUTHORITY);
+    lacksSignatures = asked.isSigned && records().noneMatch(r -> r.getType() == Type.RRSIG);
   }
 
   /**
@@ -50,38 +69,68 @@ final class Scrubber {
    *
    * @throws IOException if the server is lame: it neither answers nor refers further down
    */
-  static Step scrub(Name zone, Record question, Message reply) throws IOException {
+  static Step scrub(Delegation zone, Record question, boolean recursed, Message reply, Instant now)
+      throws IOException {
     if (!Messages.isAnswer(reply.getRcode())) {
       throw new IOException("it says " + Rcode.string(reply.getRcode()));
     }
-    return new Scrubber(zone, question, reply).step();
+    return new Scrubber(zone, question, reply, now).step(recursed);
   }
 
-  private Step step() throws IOException {
+  /** AA only settles what a reply means. Load balancers often leave it clear on true answers. */
+  private Step step(boolean recursed) throws IOException {
     boolean authoritative = reply.getHeader().getFlag(Flags.AA);
-    Optional<Step> data = authoritative ? dname().or(this::data).or(this::cname) : Optional.empty();
+    Optional<Step> data = dname().or(this::dataOrCname).or(this::dsInReferral);
+    Optional<Record> soa = first(authority, Type.SOA, name::subdomain);
+    boolean mayRefer = soa.isEmpty() && reply.getRcode() == Rcode.NOERROR;
+    // Without AA, data beside a referral is the parent's glue or its copy of the NS set.
+    if (mayRefer && (data.isEmpty() || !(authoritative || recursed))) {
+      Optional<Step> referral = referral(authority).or(() -> referral(answer));
+      if (referral.isPresent()) {
+        return referral.get();
+      }
+    }
+    if (!authoritative && !recursed && reply.getHeader().getFlag(Flags.RA)) {
+      throw new OnlyRecurses();
+    }
     if (data.isPresent()) {
       return data.get();
     }
-    Optional<Record> soa = first(authority, Type.SOA, name::subdomain);
-    if (soa.isEmpty() && reply.getRcode() == Rcode.NOERROR) {
-      Optional<Record> cut = first(authority, Type.NS, this::leadsDown);
-      if (cut.isPresent()) {
-        Delegation child = delegation(cut.get().getName(), authority);
-        return new Step(Rcode.NOERROR, List.of(), List.of(), null, child, isDegraded);
-      }
-      if (reply.getSection(Section.AUTHORITY).stream()
-          .anyMatch(r -> r.getType() == Type.NS && !r.getName().equals(zone))) {
-        throw new IOException("its referral does not lead towards the name");
-      }
-    }
-    if (!authoritative) {
-      throw new IOException("it is not an authority for the zone");
+    if (soa.isEmpty() && (mayRefer || !authoritative) && refersAstray(authoritative || recursed)) {
+      throw new IOException("its referral does not lead towards the name");
     }
     List<Record> denial = new ArrayList<>();
     soa.ifPresent(record -> denial.addAll(signed(record, authority)));
     denial.addAll(denials());
-    return new Step(reply.getRcode(), List.of(), denial, null, null, isDegraded);
+    boolean isDoubtful = lacksSignatures || (denial.isEmpty() && !authoritative);
+    return new Step(reply.getRcode(), List.of(), denial, null, null, isDegraded, isDoubtful);
+  }
+
+  private Optional<Step> referral(List<Record> section) {
+    return first(section, Type.NS, this::leadsDown)
+        .map(cut -> delegation(cut.getName(), section))
+        .map(child -> newStep(Rcode.NOERROR, List.of(), List.of(), null, child));
+  }
+
+  /**
+   * Tells a lame server's NS set from two that a denial may have: the zone's own (RFC 2308 section
+   * 2.2), and the child's from a parent that knows nothing of DS.
+   */
+  private boolean refersAstray(boolean speaksForZone) {
+    return reply.getSection(Section.AUTHORITY).stream()
+        .filter(record -> record.getType() == Type.NS)
+        .map(Record::getName)
+        .anyMatch(
+            cut -> cut.equals(zone) ? !speaksForZone : !(type == Type.DS && cut.equals(name)));
+  }
+
+  /** Some parents meet a question for DS with their usual referral, which has the set in it. */
+  private Optional<Step> dsInReferral() {
+    List<Record> records =
+        matching(authority, r -> r.getRRsetType() == Type.DS && r.getName().equals(name));
+    return type == Type.DS
+        ? first(records, Type.DS, name::equals).map(ds -> found(records, null))
+        : Optional.empty();
   }
 
   /** A DS set is the parent's, so a question for it never goes down to the name itself. */
@@ -103,8 +152,13 @@ final class Scrubber {
       records.add(new CNAMERecord(name, DClass.IN, dname.getTTL(), target));
       return found(records, type == Type.CNAME || type == Type.ANY ? null : target);
     } catch (NameTooLongException e) {
-      return new Step(Rcode.YXDOMAIN, records, List.of(), null, null, isDegraded);
+      return newStep(Rcode.YXDOMAIN, records, List.of(), null, null);
     }
+  }
+
+  /** A CNAME wins over data that has no right to be beside it. */
+  private Optional<Step> dataOrCname() {
+    return BESIDE_CNAME.contains(type) ? data().or(this::cname) : cname().or(this::data);
   }
 
   private Optional<Step> data() {
@@ -118,7 +172,7 @@ final class Scrubber {
       return Optional.empty();
     }
     Delegation roots = type == Type.NS && name.equals(Name.root) ? delegation(name, answer) : null;
-    return Optional.of(new Step(Rcode.NOERROR, records, denials(), null, roots, isDegraded));
+    return Optional.of(newStep(Rcode.NOERROR, records, denials(), null, roots));
   }
 
   private Optional<Step> cname() {
@@ -127,15 +181,32 @@ final class Scrubber {
   }
 
   private Step found(List<Record> records, @Nullable Name alias) {
-    return new Step(Rcode.NOERROR, records, denials(), alias, null, isDegraded);
+    return newStep(Rcode.NOERROR, records, denials(), alias, null);
+  }
+
+  private Step newStep(
+      int rcode,
+      List<Record> records,
+      List<Record> denial,
+      @Nullable Name alias,
+      @Nullable Delegation servers) {
+    return new Step(rcode, records, denial, alias, servers, isDegraded, lacksSignatures);
   }
 
   private Delegation delegation(Name cut, List<Record> section) {
+    // Were nothing kept under expired signatures, a wrong clock would send each lookup to the root.
+    long left = SignatureLife.seconds(records(), now);
+    long maxTtl = isDegraded ? Answer.DEGRADED_TTL : Answer.MAX_TTL;
     return Delegation.of(
         cut,
         matching(section, record -> record.getType() == Type.NS && record.getName().equals(cut)),
         inZone(Section.ADDITIONAL),
-        isDegraded ? Answer.DEGRADED_TTL : Answer.MAX_TTL);
+        Math.min(maxTtl, left == 0 ? Answer.DEGRADED_TTL : left),
+        first(authority, Type.DS, cut::equals).isPresent());
+  }
+
+  private Stream<Record> records() {
+    return Stream.concat(answer.stream(), authority.stream());
   }
 
   /** Returns what proves a denial, or that a wildcard applies. */

@@ -2,8 +2,11 @@ package org.csprop.dnssec.gateway.iterate;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.csprop.dnssec.gateway.source.Answer;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.Name;
+import org.xbill.DNS.Rcode;
 import org.xbill.DNS.Record;
 import org.xbill.DNS.Type;
 
@@ -21,19 +24,39 @@ final class Step {
 
   final boolean isDegraded;
 
+  /** Whether another of the zone's servers may well have a better reply. */
+  final boolean isDoubtful;
+
   Step(
       int rcode,
       List<Record> answer,
       List<Record> authority,
       @Nullable Name alias,
       @Nullable Delegation delegation,
-      boolean isDegraded) {
+      boolean isDegraded,
+      boolean isDoubtful) {
     this.rcode = rcode;
     this.answer = answer;
     this.authority = authority;
     this.alias = alias;
     this.delegation = delegation;
     this.isDegraded = isDegraded;
+    this.isDoubtful = isDoubtful;
+  }
+
+  /** Returns the most bytes that this takes on the heap. */
+  int weight() {
+    return Stream.concat(answer.stream(), authority.stream()).mapToInt(Answer::weight).sum()
+        + (delegation == null ? 0 : delegation.weight());
+  }
+
+  boolean isEmpty() {
+    return answer.isEmpty() && authority.isEmpty() && delegation == null;
+  }
+
+  /** Tells whether names below the one asked about may exist in the same zone. */
+  boolean allowsNamesBelow() {
+    return rcode == Rcode.NOERROR && answer.stream().noneMatch(r -> r.getType() == Type.DNAME);
   }
 
   /** Returns the zone further down to ask, if this is a referral. */

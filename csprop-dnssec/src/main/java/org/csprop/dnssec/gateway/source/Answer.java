@@ -1,5 +1,6 @@
 package org.csprop.dnssec.gateway.source;
 
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -26,7 +27,7 @@ public final class Answer {
   public static final long DEGRADED_TTL = 3;
 
   /** The most that a parsed record takes on the heap beyond its wire form. */
-  private static final int RECORD_OVERHEAD = 280;
+  static final int RECORD_OVERHEAD = 280;
 
   public final int rcode;
   public final boolean isReferral;
@@ -40,6 +41,9 @@ public final class Answer {
   public final List<Record> answer;
   public final List<Record> authority;
   public final List<Record> additional;
+
+  /** Worked out when first needed. Threads that race get the same number. */
+  private int weight;
 
   private Answer(Message reply, int questionType, boolean isDegraded) {
     this.isDegraded = isDegraded;
@@ -75,7 +79,7 @@ public final class Answer {
     return Stream.of(answer, authority, additional).flatMap(List::stream);
   }
 
-  /** A denial needs an SOA to be cached (RFC 2308), and a failure never is. */
+  /** A denial needs an SOA to be cached (RFC 2308), and a failure has a cache of its own. */
   private long ttl(int questionType) {
     long ttl = records().mapToLong(Record::getTTL).reduce(MAX_TTL, Math::min);
     if (rcode == Rcode.NOERROR
@@ -90,16 +94,33 @@ public final class Answer {
     return 0;
   }
 
-  int weight() {
-    return records().mapToInt(Answer::weight).sum();
+  /** Returns the most bytes that the records take on the heap. */
+  public int weight() {
+    if (weight == 0) {
+      weight = records().mapToInt(Answer::weight).sum();
+    }
+    return weight;
   }
 
-  static int weight(Record record) {
+  public static int weight(Record record) {
     return RECORD_OVERHEAD + record.toWire(Section.ANSWER).length;
   }
 
   Answer aged(long seconds) {
     return seconds == 0 ? this : retimed(lifetime - seconds, ttl -> ttl - seconds);
+  }
+
+  /**
+   * Cuts the lifetime and the TTLs to what is left of the signatures. What has already expired is
+   * not kept, but its TTLs stay: it may be this gateway's clock that is wrong.
+   */
+  public Answer withinSignatures(Instant now) {
+    long left = SignatureLife.seconds(records(), now);
+    return retimed(Math.min(lifetime, left), ttl -> left == 0 ? ttl : Math.min(ttl, left));
+  }
+
+  Answer withoutRecords() {
+    return new Answer(this, 0, List.of(), List.of(), List.of());
   }
 
   /** Cuts each TTL to the lifetime, so that no cache further on keeps this for longer. */

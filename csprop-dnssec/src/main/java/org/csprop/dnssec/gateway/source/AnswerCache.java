@@ -51,6 +51,7 @@ public final class AnswerCache implements Source {
       long age = Math.max(0, TimeUnit.NANOSECONDS.toSeconds(now - entry.fetchedAt));
       if (age < entry.answer.lifetime) {
         hits.increment();
+        work.hold(entry.answer.weight());
         return entry.answer.aged(age);
       }
       cache.invalidate(question);

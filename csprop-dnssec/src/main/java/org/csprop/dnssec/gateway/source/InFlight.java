@@ -1,7 +1,6 @@
 package org.csprop.dnssec.gateway.source;
 
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -50,7 +49,7 @@ public final class InFlight<K, V> {
         throw new QueryBudget.Spent("an identical request is taking too long");
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
-        throw new InterruptedIOException("the gateway is stopping");
+        throw new QueryBudget.Spent("the lookup was ended early");
       }
     }
   }

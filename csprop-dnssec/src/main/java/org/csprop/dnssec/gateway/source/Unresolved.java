@@ -17,6 +17,14 @@ public class Unresolved extends IOException {
     this.summary = summary;
   }
 
+  /** Returns what a client may be told of any failure. */
+  public static Unresolved of(IOException failure) {
+    return failure instanceof Unresolved
+        ? (Unresolved) failure
+        : new Unresolved(
+            ExtendedErrorCodeOption.NETWORK_ERROR, "no upstream answered", failure.toString());
+  }
+
   public Unresolved(String summary) {
     super(summary);
     extendedError = ExtendedErrorCodeOption.OTHER;
