@@ -93,10 +93,13 @@ final class Scrubber {
     if (!authoritative && !recursed && reply.getHeader().getFlag(Flags.RA)) {
       throw new OnlyRecurses();
     }
-    if (data.isPresent()) {
-      return data.get();
-    }
-    if (soa.isEmpty() && (mayRefer || !authoritative) && refersAstray(authoritative || recursed)) {
+    return data.isPresent() ? data.get() : denial(soa, authoritative, recursed);
+  }
+
+  private Step denial(Optional<Record> soa, boolean authoritative, boolean recursed)
+      throws IOException {
+    boolean mayBeReferral = soa.isEmpty() && (reply.getRcode() == Rcode.NOERROR || !authoritative);
+    if (mayBeReferral && refersAstray(authoritative || recursed)) {
       throw new IOException("its referral does not lead towards the name");
     }
     List<Record> denial = new ArrayList<>();

@@ -164,7 +164,7 @@ public final class UpstreamClient {
       return 0;
     }
     ByteBuffer header = ByteBuffer.wrap(wire);
-    long counted = header.getChar(4) + header.getChar(6) + header.getChar(8) + header.getChar(10);
+    int counted = header.getChar(4) + header.getChar(6) + header.getChar(8) + header.getChar(10);
     long records = Math.min(counted, wire.length / MIN_RECORD_BYTES);
     return 2L * wire.length
         + records * Answer.RECORD_OVERHEAD
