@@ -180,6 +180,10 @@ public final class Gateway implements Responder {
       Unresolved failure = Unresolved.of(e);
       return query.fail(Rcode.SERVFAIL, failure.extendedError, failure.summary);
     }
+    // A client that sets CD judges signatures by its own clock.
+    if (answer.endsWithSignature && !query.disablesChecking()) {
+      answer = answer.shortLived();
+    }
     if (!query.wantsDnssec() || !Messages.isAnswer(answer.rcode)) {
       allowReuse(query, answer.isDegraded ? 0 : answer.lifetime, work);
       Answer plain = answer.withoutDnssec(question.getType());

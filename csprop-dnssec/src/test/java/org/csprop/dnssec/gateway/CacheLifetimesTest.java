@@ -27,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.xbill.DNS.DClass;
+import org.xbill.DNS.Flags;
 import org.xbill.DNS.Message;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.RRSIGRecord;
@@ -74,6 +75,18 @@ class CacheLifetimesTest {
     assertThat(Mocks.records(Mocks.ask(gateway, WWW))).hasSize(2);
     assertThat(Reuse.seconds(gateway, Dns.query(WWW))).isZero();
     assertThat(net.askedOf(BANK)).hasSize(2);
+  }
+
+  @Test
+  void aClientThatChecksForItselfGetsTheWholeTtl() throws IOException {
+    net.edit(BANK, signingUntil(21));
+    Gateway gateway = gateway(false);
+    Message query = Dns.query(WWW);
+    query.getHeader().setFlag(Flags.CD);
+    assertThat(Mocks.ask(gateway, query).getSection(Section.ANSWER))
+        .map(Record::getTTL)
+        .containsOnly(300L);
+    assertThat(Reuse.seconds(gateway, query)).isBetween(1L, 20L);
   }
 
   @Test

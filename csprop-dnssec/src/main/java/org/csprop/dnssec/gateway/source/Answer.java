@@ -38,6 +38,9 @@ public final class Answer {
   /** How many more seconds this may be cached. */
   public final long lifetime;
 
+  /** Whether the lifetime ends with a signature, before the TTLs do. */
+  public final boolean endsWithSignature;
+
   public final List<Record> answer;
   public final List<Record> authority;
   public final List<Record> additional;
@@ -47,6 +50,7 @@ public final class Answer {
 
   private Answer(Message reply, int questionType, boolean isDegraded) {
     this.isDegraded = isDegraded;
+    endsWithSignature = false;
     rcode = reply.getRcode();
     isReferral = Messages.isReferral(reply);
     answer = data(reply, Section.ANSWER);
@@ -64,10 +68,23 @@ public final class Answer {
     rcode = from.rcode;
     isReferral = from.isReferral;
     isDegraded = from.isDegraded;
+    endsWithSignature = from.endsWithSignature;
     this.lifetime = lifetime;
     this.answer = answer;
     this.authority = authority;
     this.additional = additional;
+  }
+
+  private Answer(Answer from, long signatureLife) {
+    rcode = from.rcode;
+    isReferral = from.isReferral;
+    isDegraded = from.isDegraded;
+    lifetime = signatureLife;
+    // What has already expired keeps its TTLs, since it may be this gateway's clock that is wrong.
+    endsWithSignature = signatureLife > 0;
+    answer = from.answer;
+    authority = from.authority;
+    additional = from.additional;
   }
 
   public static Answer of(Message reply, int questionType, boolean isDegraded) {
@@ -110,13 +127,10 @@ public final class Answer {
     return seconds == 0 ? this : retimed(lifetime - seconds, ttl -> ttl - seconds);
   }
 
-  /**
-   * Cuts the lifetime and the TTLs to what is left of the signatures. What has already expired is
-   * not kept, but its TTLs stay: it may be this gateway's clock that is wrong.
-   */
+  /** Cuts the lifetime to what is left of the signatures. */
   public Answer withinSignatures(Instant now) {
     long left = SignatureLife.seconds(records(), now);
-    return retimed(Math.min(lifetime, left), ttl -> left == 0 ? ttl : Math.min(ttl, left));
+    return left < lifetime ? new Answer(this, left) : this;
   }
 
   Answer withoutRecords() {
