@@ -27,7 +27,6 @@ final class LimitOptions {
     return BadValue.check("--udp-surplus", udpSurplus, server::udpSurplus)
         .allowClients(service.clients())
         .rateExempt(service.exempt())
-        .rateLimit(service.rateLimit(DnsServer.DEFAULT_RATE))
-        .meters(service.meters());
+        .rateLimit(service.rateLimit(DnsServer.DEFAULT_RATE));
   }
 }

@@ -7,18 +7,24 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
 import org.csprop.cli.config.BadValue;
 import org.csprop.cli.service.AllowOption;
 import org.csprop.cli.service.AnnounceOption;
+import org.csprop.cli.service.Reloader;
 import org.csprop.cli.service.Serving;
 import org.csprop.dnssec.gateway.Gateway;
 import org.csprop.dnssec.gateway.RootHints;
 import org.csprop.dnssec.server.DnsServer;
 import org.csprop.dnssec.transport.Transports;
+import org.csprop.dnssec.wire.Responder;
 import org.csprop.dnssec.wire.Transport;
 import org.csprop.ops.Addresses;
 import org.csprop.ops.DnsSd;
+import org.csprop.ops.LastingMeters;
+import org.csprop.ops.Meters;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -114,23 +120,40 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Gateway.Builder builder = source.rootHints == null ? forwarding() : iterating(source.rootHints);
-    BadValue.check("--answer-cache", noCache ? 0 : answerCache * MIB, builder::answerCacheBytes);
-    BadValue.check("--proof-cache", noCache ? 0 : proofCache * MIB, builder::proofCacheBytes);
-    Gateway gateway = builder.meters(limits.service.meters()).build();
-    try (DnsServer server =
-        BadValue.check(
-                "--reply-cache",
-                noCache ? 0 : replyCache * MIB,
-                limits.on(DnsServer.builder(gateway).threads(Gateway.THREADS))::replyCacheBytes)
-            .build()) {
+    Meters meters = new LastingMeters(limits.service.meters());
+    AtomicReference<Gateway> current =
+        new AtomicReference<>(gateway(listen).meters(meters).build());
+    Responder responder = query -> Objects.requireNonNull(current.get()).respond(query);
+    try (DnsServer server = server(responder).meters(meters).build()) {
       Serving serving = listen.bind(server);
       announce.start(serving, DnsSd.Service.DNS);
-      return limits.service.run(spec.commandLine(), serving, gateway::trouble);
+      Reloader.Target<ServeCommand> reload =
+          next -> {
+            DnsServer.Builder limited = next.server(responder);
+            current.set(next.gateway(listen).meters(meters).build());
+            server.reconfigure(limited);
+          };
+      new Reloader<>(spec.commandLine(), ServeCommand.class, reload).install();
+      return limits.service.run(
+          spec.commandLine(), serving, () -> Objects.requireNonNull(current.get()).trouble());
     }
   }
 
-  private Gateway.Builder forwarding() {
+  /** Reads the gateway's options, for a server that listens there. */
+  private Gateway.Builder gateway(ListenOption own) {
+    Gateway.Builder builder =
+        source.rootHints == null ? forwarding(own) : iterating(source.rootHints, own);
+    BadValue.check("--answer-cache", noCache ? 0 : answerCache * MIB, builder::answerCacheBytes);
+    BadValue.check("--proof-cache", noCache ? 0 : proofCache * MIB, builder::proofCacheBytes);
+    return builder;
+  }
+
+  private DnsServer.Builder server(Responder responder) {
+    DnsServer.Builder server = limits.on(DnsServer.builder(responder).threads(Gateway.THREADS));
+    return BadValue.check("--reply-cache", noCache ? 0 : replyCache * MIB, server::replyCacheBytes);
+  }
+
+  private Gateway.Builder forwarding(ListenOption own) {
     if (source.upstreams.isEmpty()) {
       throw new IllegalArgumentException(
           "name a resolver with --upstream HOST:PORT, or the root servers with --root-hints FILE");
@@ -147,12 +170,12 @@ final class ServeCommand implements Callable<Integer> {
     }
     List<Transport> transports = new ArrayList<>();
     for (String upstream : source.upstreams) {
-      transports.add(Transports.udpFirst(listen.peer("--upstream", upstream), UPSTREAM_TIMEOUT));
+      transports.add(Transports.udpFirst(own.peer("--upstream", upstream), UPSTREAM_TIMEOUT));
     }
     return Gateway.forwardingTo(transports);
   }
 
-  private Gateway.Builder iterating(Path file) {
+  private Gateway.Builder iterating(Path file, ListenOption own) {
     if (!source.upstreams.isEmpty()) {
       throw new BadValue("--root-hints", "give --upstream or --root-hints, not both");
     }
@@ -167,7 +190,7 @@ final class ServeCommand implements Callable<Integer> {
         BadValue.check("--authority-port", port, at -> Gateway.iteratingFrom(hints, at, networks));
     for (InetAddress address : hints.addresses()) {
       InetSocketAddress root = new InetSocketAddress(address, port);
-      if (listen.addresses().contains(root)) {
+      if (own.addresses().contains(root)) {
         throw new BadValue(
             "--root-hints",
             file + " names " + Addresses.format(root) + ", this server itself; change --listen");
