@@ -36,23 +36,30 @@ csprop-validator:* | csprop-tls:get)
   ;;
 esac
 
-# An archive is code, so it is kept only where no other user can put one, or swap a directory on the
-# way to it. This makes the directory, and prints its real path.
-private_directory() {
+# Tells whether a directory is ours, and no other user can swap anything on the way to it. A sticky
+# directory, like /tmp, lets nobody else move what is ours.
+is_out_of_reach() {
+  [ -O "$1" ] || return
   above=$1
-  while [ ! -e "$above" ]; do above=$(dirname "$above"); done
-  [ -O "$above" ] || return
-  [ -d "$1" ] || (umask 077 && mkdir -p "$1") || return
-  real=$(readlink -f "$1") && [ -O "$real" ] || return
-  above=$real
-  set --
   while [ -n "$above" ]; do
     above=${above%/*}
     set -- "$@" "${above:-/}"
   done
-  # A sticky directory on the way, like /tmp, lets nobody else move what is ours.
-  open=$(find "$real" "$@" -maxdepth 0 ! -user "$(id -u)" ! -user 0 -o -perm /022 ! -perm -1000) &&
-    [ -z "$open" ] && [ ! -k "$real" ] && printf %s "$real"
+  open=$(find "$@" -maxdepth 0 ! -user "$(id -u)" ! -user 0 -o ! -type l -perm /022 ! -perm -1000) &&
+    [ -z "$open" ]
+}
+
+# An archive is code, so it is kept only where no other user can put one. This makes the directory,
+# and prints its real path.
+private_directory() {
+  if [ ! -d "$1" ]; then
+    there=$1
+    while [ ! -e "$there" ]; do there=$(dirname "$there"); done
+    is_out_of_reach "$there" && (umask 077 && mkdir -p "$1") || return
+  fi
+  real=$(readlink -f "$1") || return
+  [ "$real" = "$1" ] || is_out_of_reach "$1" || return
+  is_out_of_reach "$real" && [ ! -k "$real" ] && printf %s "$real"
 }
 
 # The JVM would crash on an archive that a power cut or a worn card has damaged.

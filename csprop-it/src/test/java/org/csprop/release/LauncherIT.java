@@ -121,6 +121,12 @@ class LauncherIT {
     Files.setAttribute(theirs, "unix:uid", 12345);
     classesLoaded(THIS_JAVA, "XDG_CACHE_HOME=" + theirs + "/.cache");
     assertThat(theirs).isEmptyDirectory();
+    Path ours = Files.createDirectory(dir.resolve("ours"));
+    for (String link : List.of("/.cache", "/csprop")) {
+      Files.createSymbolicLink(Path.of(theirs + link), ours);
+      classesLoaded(THIS_JAVA, "XDG_CACHE_HOME=" + theirs + (link.equals("/.cache") ? link : ""));
+      assertThat(ours).isEmptyDirectory();
+    }
   }
 
   @Test

@@ -83,8 +83,8 @@ final class DaemonCommand implements Callable<Integer> {
 
   @Mixin LimitOptions limits;
 
-  /** Reads the latest --resolv-file again. */
-  private volatile Runnable followFile = () -> {};
+  /** The --resolv-file of the latest configuration. */
+  private volatile Optional<ResolvFile> followed = Optional.empty();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -108,14 +108,14 @@ final class DaemonCommand implements Callable<Integer> {
       Serving serving = listen.bind(server);
       String help = "1 if the last refresh of the anchors failed; the log says why.";
       meters.gauge("anchor_trouble", help, () -> managed.trouble().isPresent() ? 1 : 0);
-      followFile = first.followFile;
-      upkeep.start(server::staleReplies, () -> followFile.run());
+      followed = first.file;
+      upkeep.start(server::staleReplies, () -> followed.ifPresent(ResolvFile::read));
       Reloader.Target<DaemonCommand> reload =
           next -> {
             Configuration changed = next.configure(found, this);
             DnsServer.Builder limited = next.server(DnsServer.on(loop, resolver, LOOKUPS_AT_ONCE));
             upkeep.reconfigure(changed.device, changed.leeway);
-            followFile = changed.followFile;
+            followed = changed.file;
             server.reconfigure(limited);
           };
       new Reloader<>(spec.commandLine(), DaemonCommand.class, reload).install();
@@ -132,12 +132,13 @@ final class DaemonCommand implements Callable<Integer> {
             .collect(Collectors.toUnmodifiableList());
     Logger log = LoggerFactory.getLogger(DaemonCommand.class);
     Optional<ResolvFile> file = options.resolvFile(running.listen.addresses(), log::info);
+    file.ifPresent(next -> running.followed.ifPresent(next::carryOn));
     Supplier<List<InetSocketAddress>> all =
         () -> join(join(named, file.map(ResolvFile::gateways).orElse(List.of())), found.get());
     return new Configuration(
         options.validator(all, timeout, options.anchors()).settings(),
         new Leeway(Duration.ofSeconds(clockGrace), Duration.ofSeconds(maxStale)),
-        () -> file.ifPresent(ResolvFile::read));
+        file);
   }
 
   private DnsServer.Builder server(DnsServer.Builder server) {
@@ -173,12 +174,12 @@ final class DaemonCommand implements Callable<Integer> {
   private static final class Configuration {
     final Settings device;
     final Leeway leeway;
-    final Runnable followFile;
+    final Optional<ResolvFile> file;
 
-    Configuration(Settings device, Leeway leeway, Runnable followFile) {
+    Configuration(Settings device, Leeway leeway, Optional<ResolvFile> file) {
       this.device = device;
       this.leeway = leeway;
-      this.followFile = followFile;
+      this.file = file;
     }
   }
 }

@@ -12,11 +12,12 @@ import picocli.CommandLine.Option;
 /** Where a command serves DNS. */
 final class ListenOption {
   static final int DNS_PORT = 53;
+  static final String DEFAULT = "127.0.0.1:53";
 
   @Option(
       names = "--listen",
       paramLabel = "HOST:PORT",
-      defaultValue = "127.0.0.1:53",
+      defaultValue = DEFAULT,
       description = {
         "Serve UDP and TCP here (default: ${DEFAULT-VALUE}). May be repeated.",
         "[::]:53 takes IPv4 and IPv6, and port 0 takes a free port."

@@ -129,11 +129,13 @@ final class LookupCommand implements Callable<Integer> {
 
   /** The daemon whose config file this may be is no gateway here either. */
   private List<InetSocketAddress> gatewaysInFile() {
+    List<String> listening = ConfigArguments.passedOver(spec.commandLine(), "listen");
+    if (listening.isEmpty() && ConfigArguments.isFromFile(spec.commandLine(), "--resolv-file")) {
+      listening = List.of(ListenOption.DEFAULT);
+    }
     List<InetSocketAddress> daemon =
         BadValue.checkEach(
-            "--listen",
-            ConfigArguments.passedOver(spec.commandLine(), "listen"),
-            text -> Addresses.parse(text, ListenOption.DNS_PORT));
+            "--listen", listening, text -> Addresses.parse(text, ListenOption.DNS_PORT));
     List<String> news = new ArrayList<>();
     Optional<ResolvFile> named = options.resolvFile(daemon, news::add);
     List<InetSocketAddress> found = named.map(ResolvFile::gateways).orElse(List.of());

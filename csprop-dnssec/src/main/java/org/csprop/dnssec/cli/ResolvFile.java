@@ -42,6 +42,13 @@ final class ResolvFile {
     this.news = news;
   }
 
+  /** Keeps another's last list, if it followed the same file and this has found nobody. */
+  void carryOn(ResolvFile before) {
+    if (gateways.isEmpty() && file.equals(before.file)) {
+      gateways = before.gateways;
+    }
+  }
+
   List<InetSocketAddress> gateways() {
     return gateways;
   }

@@ -132,6 +132,7 @@ public final class Validator implements Closeable {
     private @Nullable Integer cachedAnswers;
     private Clock clock = Clock.systemUTC();
     private @Nullable Instant floor;
+    private boolean isTimeFixed;
 
     private Builder(Gateways gateways) {
       this.gateways = gateways;
@@ -194,24 +195,28 @@ public final class Validator implements Closeable {
 
     /**
      * Sets the clock, and the floor below which it counts as wrong. The defaults are the system's
-     * clock and the day this library was built, or the later floor of anchors from a state file. A
-     * gateway can often set the clock through NTP, and an old enough date would let it replay
-     * expired signatures.
+     * clock and the day this library was built. Managed anchors, and those from a state file, add
+     * their own floors. A gateway can often set the clock through NTP, and an old enough date would
+     * let it replay expired signatures.
      */
     public Builder clock(Clock source, Instant earliest) {
       clock = source;
       floor = earliest;
+      isTimeFixed = false;
       return this;
     }
 
     /** Validates as of a fixed instant, whatever the floor. */
     public Builder at(Instant time) {
-      return clock(Clock.fixed(time, ZoneOffset.UTC), time);
+      clock(Clock.fixed(time, ZoneOffset.UTC), time);
+      isTimeFixed = true;
+      return this;
     }
 
     /** Returns the validator. */
     public Validator build() {
       AnchorSet trusted = anchors != null ? anchors.set : AnchorSet.root();
+      ClockFloors earliest = ClockFloors.of(floor != null ? floor : BuildDate.read());
       return new Validator(
           new Settings(
               gateways.rotation,
@@ -221,9 +226,7 @@ public final class Validator implements Closeable {
               trustsSha1,
               cachedZones,
               clock,
-              floor != null
-                  ? ClockFloors.of(floor)
-                  : ClockFloors.of(BuildDate.read()).and(trusted.floors)),
+              isTimeFixed ? earliest : earliest.and(trusted.floors)),
           cachedAnswers != null ? cachedAnswers : cachedZones);
     }
   }

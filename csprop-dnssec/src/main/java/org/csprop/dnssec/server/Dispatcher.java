@@ -182,6 +182,7 @@ final class Dispatcher {
         throw e;
       }
       query = read;
+      read.reuse().onForgery = () -> stale.spoil(read.message().getQuestion(), begunAt);
       CompletableFuture<byte[]> reply;
       try {
         reply = responder.respond(read);
@@ -214,7 +215,6 @@ final class Dispatcher {
               ? new SharedReply(reply, key != null, rotates)
               : null;
       boolean isUnanswered = query != null && query.reuse().isUnanswered;
-      heedForgery();
       if (query != null) {
         remember(query, shared);
       }
@@ -235,19 +235,11 @@ final class Dispatcher {
       }
     }
 
-    /** A query at work may have met a forgery before it ends. */
-    private void heedForgery() {
-      if (query != null && query.reuse().isBogus) {
-        stale.spoil(query.message().getQuestion(), begunAt);
-      }
-    }
-
     /** Tells whether there was a stale reply to give. */
     private boolean replyStale() {
       if (key == null || done == null) {
         return false;
       }
-      atWork.getOrDefault(key, this).heedForgery();
       byte[] reply = stale.get(key, wire);
       if (reply != null) {
         givenStale.increment();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps replies as bytes by {@link QueryKey}, so that a hit costs one copy. */
 final class ReplyCache {
   /** The objects around an entry's bytes, and its share of the table. */
-  private static final int ENTRY_OVERHEAD = 280;
+  private static final int ENTRY_OVERHEAD = 240;
 
   private final LongSupplier nanoTime;
   private volatile Lru<String, Entry> cache;
@@ -23,15 +23,16 @@ final class ReplyCache {
     final long begunAt;
     final @Nullable LongSupplier staleSeconds;
     private final long seconds;
+    private final int size;
     boolean hasFailed;
     long failedAt;
 
-    private Entry(
-        SharedReply reply, long begunAt, long seconds, @Nullable LongSupplier staleSeconds) {
+    private Entry(SharedReply reply, long begunAt, long seconds, ReuseTerms terms) {
       this.reply = reply;
       this.begunAt = begunAt;
       this.seconds = seconds;
-      this.staleSeconds = staleSeconds;
+      staleSeconds = terms.staleSeconds;
+      size = reply.size() + terms.staleBytes;
     }
   }
 
@@ -66,7 +67,7 @@ final class ReplyCache {
   void put(String key, SharedReply reply, long begunAt, ReuseTerms terms) {
     long seconds = Math.min(terms.seconds, reply.leastTtl());
     if (seconds > 0) {
-      cache.put(key, new Entry(reply, begunAt, seconds, terms.staleSeconds));
+      cache.put(key, new Entry(reply, begunAt, seconds, terms));
     } else {
       cache.remove(key);
     }
@@ -91,7 +92,6 @@ final class ReplyCache {
   }
 
   private static Lru<String, Entry> table(long bytes) {
-    return new Lru<>(
-        bytes, (key, e) -> ENTRY_OVERHEAD + key.length() + e.reply.size(), (key, e) -> {});
+    return new Lru<>(bytes, (key, e) -> ENTRY_OVERHEAD + key.length() + e.size, (key, e) -> {});
   }
 }

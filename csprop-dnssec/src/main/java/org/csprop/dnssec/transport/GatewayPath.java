@@ -16,19 +16,33 @@ final class GatewayPath {
     UDP
   }
 
+  private enum Doubt {
+    NONE,
+
+    /** Queries have timed out with no second query to show why. */
+    SUSPECTED,
+    TCP_FAILS,
+    LARGE_REPLIES_ARE_LOST
+  }
+
   private static final Duration ON_UDP = Duration.ofMinutes(1);
+
+  /** A gateway that sends no proofs may never send the large reply that would end a trial. */
+  private static final Duration ON_TRIAL = Duration.ofMinutes(10);
 
   private final LongSupplier nanoTime;
   private boolean tcpHasWorked;
-  private boolean isInDoubt;
+  private Doubt doubt = Doubt.NONE;
   private long udpUntil;
   private boolean proofsOverflow;
   private long heardAt;
+  private long largeHeardAt;
   private @Nullable String silence;
 
   GatewayPath(LongSupplier nanoTime) {
     this.nanoTime = nanoTime;
     heardAt = nanoTime.getAsLong();
+    largeHeardAt = heardAt;
   }
 
   long now() {
@@ -36,7 +50,7 @@ final class GatewayPath {
   }
 
   synchronized Plan plan() {
-    if (!isInDoubt) {
+    if (doubt == Doubt.NONE) {
       return Plan.TCP;
     }
     return now() - udpUntil < 0 ? Plan.UDP : Plan.TCP_ON_TRIAL;
@@ -60,21 +74,32 @@ final class GatewayPath {
     proofsOverflow = true;
   }
 
-  /** Only a reply that no datagram could have carried shows that the path is whole. */
+  /** Only a reply that no one packet could have carried shows that large ones get through. */
   synchronized void heard(int bytes, boolean overTcp) {
     heardAt = now();
     silence = null;
     tcpHasWorked |= overTcp;
-    if (overTcp && bytes > Messages.MAX_UDP + Messages.MAX_UDP / 2) {
-      isInDoubt = false;
+    boolean isLarge = overTcp && bytes > Messages.MAX_UDP + Messages.MAX_UDP / 2;
+    largeHeardAt = isLarge ? heardAt : largeHeardAt;
+    boolean hasServedTrial = heardAt - udpUntil > ON_TRIAL.toNanos();
+    if (isLarge || (overTcp && (doubt != Doubt.LARGE_REPLIES_ARE_LOST || hasServedTrial))) {
+      doubt = Doubt.NONE;
       proofsOverflow = false;
     }
   }
 
   /** Notes that UDP brought an answer which TCP did not. */
-  synchronized void fallBack() {
-    isInDoubt = true;
+  synchronized void fallBack(boolean wasSilent) {
+    doubt = wasSilent ? Doubt.LARGE_REPLIES_ARE_LOST : Doubt.TCP_FAILS;
     udpUntil = now() + ON_UDP.toNanos();
+  }
+
+  /** Notes that TCP was silent while names that stall had taken every second query. */
+  synchronized void suspect(long askedAt) {
+    if (doubt == Doubt.NONE && largeHeardAt - askedAt <= 0) {
+      doubt = Doubt.SUSPECTED;
+      udpUntil = now();
+    }
   }
 
   /** Notes a query's failure. It says nothing of a gateway that has answered others meanwhile. */
@@ -89,7 +114,7 @@ final class GatewayPath {
     if (silence != null) {
       return "does not answer: " + silence;
     }
-    return isInDoubt
+    return doubt != Doubt.NONE && doubt != Doubt.SUSPECTED
         ? "is asked over UDP, mostly without proofs: TCP or large packets do not get through"
         : null;
   }

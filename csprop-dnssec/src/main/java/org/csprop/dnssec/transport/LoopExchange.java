@@ -111,7 +111,7 @@ final class LoopExchange implements ReplyListener {
     if (plan == Plan.TCP) {
       tcp.leaveSilentConnection();
     }
-    if (udp == null && link.secondQueries < MAX_SECOND_QUERIES) {
+    if (udp == null && (plan == Plan.TCP_ON_TRIAL || link.secondQueries < MAX_SECOND_QUERIES)) {
       isSecondQuery = true;
       link.secondQueries++;
       overUdp();
@@ -125,15 +125,16 @@ final class LoopExchange implements ReplyListener {
       overTcp();
     } else if (tcpFailure != null) {
       giveUpOnTcp();
-    } else if (heldBack != null && (plan == Plan.TCP_ON_TRIAL || tcp.isConnecting())) {
+    } else if (hasAnswerOverUdp() && (plan == Plan.TCP_ON_TRIAL || tcp.isConnecting())) {
       await(TRIAL_NANOS, this::giveUpOnTcp);
     }
   }
 
   private void giveUpOnTcp() {
     if (heldBack != null) {
-      if (Messages.isAnswer(Messages.rcode(heldBack))) {
-        link.path.fallBack();
+      if (hasAnswerOverUdp()) {
+        link.path.fallBack(
+            /* wasSilent= */ tcpFailure == null && tcp != null && !tcp.isConnecting());
       }
       succeed(heldBack);
       return;
@@ -143,8 +144,15 @@ final class LoopExchange implements ReplyListener {
       cause = Transports.truncated(tcpFailure != null ? tcpFailure : cause);
     }
     end();
+    if (udp == null) {
+      link.path.suspect(askedAt);
+    }
     link.path.unanswered(askedAt, Printable.of(cause));
     listener.failed(Transports.noAnswer(link.server, cause));
+  }
+
+  private boolean hasAnswerOverUdp() {
+    return heldBack != null && Messages.isAnswer(Messages.rcode(heldBack));
   }
 
   private IOException timedOut() {

@@ -22,7 +22,7 @@ final class TcpFirst implements Transport {
 
   private final InetSocketAddress server;
   private final Duration timeout;
-  private final GatewayPath path;
+  final GatewayPath path;
 
   /** The one used last comes first, so the rest are left for the server to close. */
   private final Deque<GatewayLink> idle = new LinkedBlockingDeque<>(MAX_IDLE);

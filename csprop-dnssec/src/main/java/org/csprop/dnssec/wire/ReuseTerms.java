@@ -11,6 +11,9 @@ public final class ReuseTerms {
   /** Says, whenever it is asked, for how much longer the reply may be given past its TTL. */
   public @Nullable LongSupplier staleSeconds;
 
+  /** The heap that this takes. */
+  public int staleBytes;
+
   /**
    * Whether the answer's addresses are one set of each type, to give in another order each time.
    */
@@ -19,8 +22,8 @@ public final class ReuseTerms {
   /** Whether the reply is a failure to get any answer, in whose place a stale one may go. */
   public boolean isUnanswered;
 
-  /** Whether a forgery came for the question, after which no earlier answer may be given stale. */
-  public boolean isBogus;
+  /** The server's, to run when a forgery comes. No earlier answer is given stale after that. */
+  public Runnable onForgery = () -> {};
 
   ReuseTerms() {}
 }

@@ -139,6 +139,9 @@ class OperatingIT {
     service.process().await(log -> log.contains("names 127.0.0.1:" + port));
     assertThat(isSecure(WWW)).isTrue();
     assertThat(Run.jar(dir, "csprop-validator.jar", lookup).ok().out()).contains("secure");
+    Files.delete(dir.resolve("resolv.conf"));
+    reload(Files.readString(dir.resolve("service.conf")), "INFO reloaded");
+    assertThat(isSecure(WWW)).isTrue();
   }
 
   private void start(List<Object> jar, String config) throws Exception {

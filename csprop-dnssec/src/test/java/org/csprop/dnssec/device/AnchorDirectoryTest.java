@@ -157,6 +157,16 @@ class AnchorDirectoryTest {
     }
   }
 
+  @Test
+  void anAnchorThatAReloadAddsIsNotTrustedIfAnotherFileHasItRevoked() throws IOException {
+    rollFromAToB();
+    try (AnchorTracker managed = open(anchors(C))) {
+      managed.configure(anchors(A, C).set);
+      assertThat(trusted(managed)).containsExactlyInAnyOrder(B.ds(2), C.ds(2));
+      assertThat(managed.current().floors.at(Name.root)).isEqualTo(day(40));
+    }
+  }
+
   private void rollFromAToB() throws IOException {
     see(anchors(A), 0, List.of(A), B);
     see(anchors(A), 31, List.of(A), B);

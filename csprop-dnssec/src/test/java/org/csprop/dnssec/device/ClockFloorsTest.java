@@ -5,9 +5,12 @@ import static org.csprop.dnssec.fixture.Devices.lookUp;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.csprop.dnssec.device.validate.Attempts;
+import org.csprop.dnssec.device.validate.Settings;
 import org.csprop.dnssec.fixture.Devices;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
@@ -47,6 +50,31 @@ class ClockFloorsTest {
   }
 
   @Test
+  void aValidatorOnManagedAnchorsFollowsEachZonesFloorWhateverItsOwn() throws IOException {
+    try (ManagedAnchors managed = ManagedAnchors.open(dir.resolve("state"), configured)) {
+      Validator device =
+          Devices.through(zones.gateway())
+              .anchors(managed.current())
+              .clock(Clock.systemUTC(), managed.floor())
+              .build();
+      assertThat(lookUp(device, "www.example.org A").status()).isEqualTo(Status.SECURE);
+      see("example.org.", managed);
+      assertThat(lookUp(device, "www.example.org A").status()).isEqualTo(Status.ERROR);
+    }
+  }
+
+  @Test
+  void theClockGraceJudgesANameAtItsOwnFloor() throws IOException {
+    Settings settings = afterSeeing("example.org.").settings();
+    Record inside = Dns.question("www.example.org A");
+    assertThat(Attempts.run(settings.ignoringStartTimes(inside.getName()), inside).reason())
+        .contains("has expired");
+    Record outside = Dns.question("www.example.com A");
+    assertThat(Attempts.run(settings.ignoringStartTimes(outside.getName()), outside).failure)
+        .isNull();
+  }
+
+  @Test
   void theRootsDateCountsForEveryName() throws IOException {
     Validator device = afterSeeing(".");
     for (String question : List.of("www.example.org A", "www.example.com A")) {
@@ -55,16 +83,20 @@ class ClockFloorsTest {
   }
 
   private Validator afterSeeing(String zone) throws IOException {
+    try (ManagedAnchors managed = ManagedAnchors.open(dir.resolve("state"), configured)) {
+      see(zone, managed);
+    }
+    return Devices.through(zones.gateway())
+        .anchors(TrustAnchors.read(dir.toRealPath().resolve("state")))
+        .build();
+  }
+
+  private void see(String zone, ManagedAnchors managed) {
     ZoneSigner key = zones.keySigner(zone);
     List<Record> keys =
         zones.records(zone, r -> r.getType() == Type.DNSKEY && r.getName().equals(Dns.name(zone)));
     List<Record> signed = key.signed(keys, ahead, ahead.plus(Duration.ofDays(9)));
     Transport early = zones.lying(Lies.reply(zone + " DNSKEY", Rcode.NOERROR, signed, List.of()));
-    try (ManagedAnchors managed = ManagedAnchors.open(dir.resolve("state"), configured)) {
-      managed.refresh(Devices.through(early).at(ahead.plusSeconds(1)).build());
-    }
-    return Devices.through(zones.gateway())
-        .anchors(TrustAnchors.read(dir.toRealPath().resolve("state")))
-        .build();
+    managed.refresh(Devices.through(early).at(ahead.plusSeconds(1)).build());
   }
 }

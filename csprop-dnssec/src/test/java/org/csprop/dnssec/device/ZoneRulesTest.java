@@ -33,10 +33,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.DNSKEYRecord;
 import org.xbill.DNS.Message;
+import org.xbill.DNS.NSEC3Record;
 import org.xbill.DNS.Rcode;
 import org.xbill.DNS.Record;
 import org.xbill.DNS.Section;
 import org.xbill.DNS.Type;
+import org.xbill.DNS.utils.base32;
 
 /** Zones that sign odd or hostile things with their own, genuine keys. */
 class ZoneRulesTest {
@@ -268,6 +270,20 @@ class ZoneRulesTest {
     assertThat(verdict(Devices.lookUp(Devices.through(gateway).build(), question)))
         .startsWith(status)
         .endsWith("[]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"RRSIG TYPE128, secure", "A RRSIG, bogus"})
+  void soDoesOneByNsec3(String types, String status) throws Exception {
+    String question = "www.evil.com ANY";
+    NSEC3Record parameters = (NSEC3Record) Dns.record("x. NSEC3 1 0 0 - " + "0".repeat(32));
+    String hash =
+        new base32(base32.Alphabet.BASE32HEX, false, false)
+            .toString(parameters.hashName(name("www.evil.com")));
+    List<Record> nsec3 = zsk.signed(hash + ".evil.com. NSEC3 1 0 0 - " + hash + " " + types);
+    Transport gateway = zones.lying(reply(question, Rcode.NOERROR, List.of(), nsec3));
+    assertThat(verdict(Devices.lookUp(Devices.through(gateway).build(), question)))
+        .startsWith(status);
   }
 
   @Test

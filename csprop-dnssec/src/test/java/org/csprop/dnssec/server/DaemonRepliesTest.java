@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.csprop.dnssec.device.Gateways;
@@ -16,6 +17,7 @@ import org.csprop.dnssec.device.Validator;
 import org.csprop.dnssec.device.daemon.Leeway;
 import org.csprop.dnssec.device.daemon.LocalResolver;
 import org.csprop.dnssec.device.daemon.WaitingLookups;
+import org.csprop.dnssec.device.validate.ClockFloors;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
 import org.csprop.dnssec.fixture.MovingClock;
@@ -61,6 +63,7 @@ class DaemonRepliesTest {
   private volatile Transport first = zones.gateway();
   private volatile Transport second = DOWN;
   @AutoClose private DnsServer server;
+  private volatile ClockFloors floors = ClockFloors.NONE;
   private Transport client;
   private InetSocketAddress address;
 
@@ -199,6 +202,25 @@ class DaemonRepliesTest {
   }
 
   @Test
+  void aFloorThatHasRisenPastTheClockEndsIt() throws IOException {
+    start(Duration.ofDays(1), 1 << 20);
+    ask("across.example.com A");
+    outage(PAST_TTL, DOWN);
+    assertThat(isStale("across.example.com A")).isTrue();
+    floors = ClockFloors.of(Map.of(Dns.name("org"), clock.instant().plusSeconds(1)), null);
+    assertThat(ask("across.example.com A").getRcode()).isEqualTo(Rcode.SERVFAIL);
+  }
+
+  @Test
+  void itEndsByTheTimerIfTheClockStandsStill() throws IOException {
+    start(Duration.ofHours(5), 1 << 20);
+    ask(WWW);
+    outage(Duration.ofHours(6), DOWN);
+    clock.set(Duration.ofHours(-6));
+    assertThat(ask(WWW).getRcode()).isEqualTo(Rcode.SERVFAIL);
+  }
+
+  @Test
   void forgettingOrAClockSetBackEndsIt() throws IOException {
     start(Duration.ofDays(1), 1 << 20);
     ask(WWW);
@@ -244,10 +266,11 @@ class DaemonRepliesTest {
             .build();
     LocalResolver resolver =
         new LocalResolver(
-            device.settings(),
+            device.settings().with(device.settings().anchors, ClockFloors.following(() -> floors)),
             new WaitingLookups(loop, this::send, 8),
             new Leeway(Duration.ZERO, maxStale),
-            Meters.NONE);
+            Meters.NONE,
+            clock::nanoTime);
     server =
         DnsServer.on(loop, resolver, 512)
             .replyCacheBytes(cacheBytes)

@@ -12,16 +12,20 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.csprop.dnssec.device.LookupResult;
 import org.csprop.dnssec.device.Status;
 import org.csprop.dnssec.device.Validator;
 import org.csprop.dnssec.fixture.Devices;
+import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
 import org.csprop.dnssec.fixture.MovingClock;
 import org.csprop.dnssec.gateway.Gateway;
 import org.csprop.dnssec.wire.Query;
+import org.csprop.ops.loop.EventLoop;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
 import org.csprop.testkit.Listener;
@@ -29,6 +33,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.xbill.DNS.Name;
 
 /** A gateway behind a path that loses large replies, or all of TCP. */
 class SmallRepliesTest {
@@ -39,6 +44,7 @@ class SmallRepliesTest {
   private final MovingClock clock = new MovingClock();
   private final AtomicInteger overTcp = new AtomicInteger();
   private final CountDownLatch datagramAnswered = new CountDownLatch(1);
+  private final Set<Name> stalledOverUdp = ConcurrentHashMap.newKeySet();
   private volatile Path path = Path.WHOLE;
   @AutoClose private final Listener tcp = new Listener(this::serveTcp);
   @AutoClose private final DatagramSocket udp = new DatagramSocket(tcp.address());
@@ -101,6 +107,38 @@ class SmallRepliesTest {
   }
 
   @Test
+  void namesThatStallCostFewDatagramsAndCannotHideThatRepliesAreLost() throws Exception {
+    path = Path.DROPS_LARGE_PACKETS;
+    Validator device = device().build();
+    CountDownLatch failed = new CountDownLatch(40);
+    ReplyListener counting =
+        new ReplyListener() {
+          @Override
+          public void replied(byte[] reply) {
+            throw new AssertionError("nothing answers these");
+          }
+
+          @Override
+          public void failed(IOException cause) {
+            failed.countDown();
+          }
+        };
+    ReplyRoom room = new ReplyRoom();
+    try (EventLoop loop = new EventLoop()) {
+      for (int i = 0; i < 40; i++) {
+        link.send(loop, room, Dns.query("dead" + i + " A").toWire(), counting);
+      }
+      while (failed.getCount() > 0) {
+        loop.turn();
+      }
+    }
+    assertThat(stalledOverUdp).hasSize(16);
+    assertThat(link.path.plan()).isEqualTo(GatewayPath.Plan.TCP_ON_TRIAL);
+    assertThat(lookUp(device, WWW).status()).isEqualTo(Status.SECURE);
+    assertThat(link.path.plan()).isEqualTo(GatewayPath.Plan.UDP);
+  }
+
+  @Test
   void aGatewayThatIsGoneIsSaidToBe() throws IOException {
     tcp.close();
     udp.close();
@@ -118,7 +156,11 @@ class SmallRepliesTest {
     DataInputStream in = new DataInputStream(socket.getInputStream());
     DataOutputStream out = new DataOutputStream(socket.getOutputStream());
     while (true) {
-      byte[] reply = gateway.inMemory().exchange(in.readNBytes(in.readUnsignedShort()));
+      byte[] query = in.readNBytes(in.readUnsignedShort());
+      if (stalls(query)) {
+        continue;
+      }
+      byte[] reply = gateway.inMemory().exchange(query);
       overTcp.incrementAndGet();
       if (path == Path.REFUSES_TCP) {
         return;
@@ -134,11 +176,19 @@ class SmallRepliesTest {
     }
   }
 
+  private static boolean stalls(byte[] query) {
+    return Dns.parse(query).getQuestion().getName().toString().startsWith("dead");
+  }
+
   private Void serveUdp() throws IOException {
     while (true) {
       DatagramPacket packet = new DatagramPacket(new byte[512], 512);
       udp.receive(packet);
       byte[] query = Arrays.copyOf(packet.getData(), packet.getLength());
+      if (stalls(query)) {
+        stalledOverUdp.add(Dns.parse(query).getQuestion().getName());
+        continue;
+      }
       packet.setData(Query.serve(query, false, gateway).orElseThrow());
       udp.send(packet);
       datagramAnswered.countDown();

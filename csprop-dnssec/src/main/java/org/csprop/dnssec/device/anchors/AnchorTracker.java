@@ -36,15 +36,25 @@ public final class AnchorTracker implements Closeable {
   private static final Duration RETRY = Duration.ofHours(1);
 
   private final @Nullable AnchorStore store;
+  private final @Nullable AnchorDirectory directory;
+  private volatile AnchorSet configured;
+  private volatile ClockFloors floors;
   private volatile AnchorState state;
   private volatile AnchorSet current;
   private volatile @Nullable String trouble;
   private volatile boolean lastFetchFailed;
 
-  private AnchorTracker(@Nullable AnchorStore store, AnchorState state) {
+  private AnchorTracker(
+      @Nullable AnchorStore store,
+      @Nullable AnchorDirectory directory,
+      AnchorSet configured,
+      AnchorState state) {
     this.store = store;
+    this.directory = directory;
+    this.configured = configured;
     this.state = state;
-    current = state.anchors(file());
+    floors = state.floors(file());
+    current = trusted();
     List<String> troubles = new ArrayList<>();
     save(troubles);
     report(troubles);
@@ -54,7 +64,7 @@ public final class AnchorTracker implements Closeable {
   public static AnchorTracker open(Path state, AnchorSet configured) throws IOException {
     AnchorStore store = AnchorStore.open(state);
     try {
-      return new AnchorTracker(store, store.stored().configure(configured));
+      return new AnchorTracker(store, null, configured, store.stored().configure(configured));
     } catch (IllegalArgumentException e) {
       store.close();
       throw new IOException(e.getMessage(), e);
@@ -74,7 +84,7 @@ public final class AnchorTracker implements Closeable {
     }
     try {
       AnchorState own = store.stored().configure(configured);
-      return new AnchorTracker(store, own.learnFrom(shared.states()));
+      return new AnchorTracker(store, shared, configured, own.learnFrom(shared.states()));
     } catch (IllegalArgumentException | IOException e) {
       store.close();
       throw new IOException(e.getMessage(), e);
@@ -87,16 +97,12 @@ public final class AnchorTracker implements Closeable {
    * @throws IllegalArgumentException if there are more anchors than can be managed
    */
   public static AnchorTracker inMemory(AnchorSet configured) {
-    return new AnchorTracker(null, AnchorState.EMPTY.configure(configured));
+    return new AnchorTracker(null, null, configured, AnchorState.EMPTY.configure(configured));
   }
 
-  /** Returns the keys to trust now, as the same instance until they change. */
+  /** Returns the keys to trust now, as the same instance until they change. Its floors move on. */
   public AnchorSet current() {
     return current;
-  }
-
-  public ClockFloors floors() {
-    return state.floors(file());
   }
 
   /** Returns the latest time that is a floor for every anchored name. */
@@ -105,13 +111,23 @@ public final class AnchorTracker implements Closeable {
   }
 
   /**
-   * Takes other configured anchors, as at a start. It waits for a refresh that is under way.
+   * Takes other configured anchors as a start would, with what the directory knows of them. If they
+   * differ, it waits for a refresh that is under way. If it throws, nothing has changed.
    *
-   * @throws IllegalArgumentException if there are more than can be managed, and changes nothing
+   * @throws IllegalArgumentException if there are more than can be managed
    */
-  public synchronized void configure(AnchorSet configured) {
-    state = state.configure(configured);
-    current = state.anchors(file());
+  public void configure(AnchorSet next) throws IOException {
+    if (!next.byZone().equals(configured.byZone())) {
+      change(next);
+    }
+  }
+
+  private synchronized void change(AnchorSet next) throws IOException {
+    AnchorState own = state.configure(next);
+    state = directory == null ? own : own.learnFrom(directory.states());
+    configured = next;
+    floors = state.floors(file());
+    current = trusted();
     List<String> troubles = new ArrayList<>();
     save(troubles);
     report(troubles);
@@ -177,20 +193,25 @@ public final class AnchorTracker implements Closeable {
     }
   }
 
+  private AnchorSet trusted() {
+    return new AnchorSet(state.anchors(null).byZone(), ClockFloors.following(() -> floors));
+  }
+
   private @Nullable Path file() {
     return store == null ? null : store.file;
   }
 
   private Instant now(Settings settings, Name zone) throws Failure {
     Instant now = settings.clock.instant();
-    settings.floors.and(floors()).check(zone, now);
+    settings.floors.and(floors).check(zone, now);
     return now.truncatedTo(ChronoUnit.SECONDS);
   }
 
   private void adopt(TrustPoint before, TrustPoint after) {
     state = state.with(after);
+    floors = state.floors(file());
     if (!after.trustsTheSameAs(before)) {
-      current = state.anchors(file());
+      current = trusted();
     }
     for (TrackedKey key : after.keys) {
       if (before.keys.stream().noneMatch(old -> old.state == key.state && old.standsFor(key))) {

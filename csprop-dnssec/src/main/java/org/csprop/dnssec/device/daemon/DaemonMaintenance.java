@@ -11,6 +11,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.csprop.dnssec.device.anchors.AnchorTracker;
+import org.csprop.dnssec.device.validate.AnchorSet;
 import org.csprop.dnssec.device.validate.ClockFloors;
 import org.csprop.dnssec.device.validate.Failure;
 import org.csprop.dnssec.device.validate.Settings;
@@ -74,7 +75,7 @@ public final class DaemonMaintenance implements Closeable {
     lastReadAt = nanoTime.getAsLong();
     refreshAt = lastReadAt;
     configuredFloors = resolver.settings().floors;
-    adopt();
+    resolver.replace(managed(resolver.settings()));
   }
 
   /**
@@ -187,17 +188,15 @@ public final class DaemonMaintenance implements Closeable {
 
   private synchronized void adopt() {
     Settings old = resolver.settings();
-    Settings next = managed(old);
-    if (!next.anchors.equals(old.anchors)) {
-      resolver.replace(next);
+    if (!anchors.current().equals(old.anchors)) {
+      resolver.replace(managed(old));
       forgetReplies.run();
-    } else if (!next.floors.isSameAs(old.floors)) {
-      resolver.replace(next);
     }
   }
 
   private Settings managed(Settings settings) {
-    return settings.with(anchors.current(), configuredFloors.and(anchors.floors()));
+    AnchorSet current = anchors.current();
+    return settings.with(current, configuredFloors.and(current.floors));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The task logs its own failures.

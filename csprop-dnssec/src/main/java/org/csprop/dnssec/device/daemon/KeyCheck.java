@@ -6,9 +6,11 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import org.csprop.dnssec.device.validate.AnchorSet;
 import org.csprop.dnssec.device.validate.Attempts;
 import org.csprop.dnssec.device.validate.Failure;
 import org.csprop.dnssec.device.validate.Settings;
+import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.Name;
 import org.xbill.DNS.Record;
@@ -26,6 +28,7 @@ final class KeyCheck {
 
   private final LongSupplier nanoTime;
   private final Map<Name, Long> passedAt = new HashMap<>();
+  private @Nullable AnchorSet checked;
 
   KeyCheck(LongSupplier nanoTime) {
     this.nanoTime = nanoTime;
@@ -34,6 +37,10 @@ final class KeyCheck {
   /** Returns why the first zone that fails does so. */
   Optional<String> run(Settings settings) {
     Settings afresh = settings.withoutCache();
+    if (!settings.anchors.equals(checked)) {
+      checked = settings.anchors;
+      passedAt.clear();
+    }
     passedAt.values().removeIf(time -> nanoTime.getAsLong() - time > PASS_NANOS);
     int count = 0;
     for (Name zone : new TreeSet<>(settings.anchors.byZone().keySet())) {

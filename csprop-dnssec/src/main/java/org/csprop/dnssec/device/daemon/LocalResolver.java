@@ -1,6 +1,5 @@
 package org.csprop.dnssec.device.daemon;
 
-import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -16,7 +15,6 @@ import org.csprop.dnssec.wire.Query;
 import org.csprop.dnssec.wire.ReuseTerms;
 import org.csprop.ops.Meters;
 import org.csprop.ops.Printable;
-import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.EDNSOption;
 import org.xbill.DNS.ExtendedErrorCodeOption;
@@ -39,6 +37,7 @@ public final class LocalResolver implements LoopResponder {
   private final ClockGrace grace;
   private final LookupMetrics verdicts;
   private final Meters meters;
+  private final LongSupplier nanoTime;
   private volatile Settings settings;
   private volatile Leeway leeway;
 
@@ -56,6 +55,7 @@ public final class LocalResolver implements LoopResponder {
     this.settings = settings;
     this.leeway = leeway;
     this.meters = meters;
+    this.nanoTime = nanoTime;
     grace = new ClockGrace(nanoTime);
     verdicts = new LookupMetrics(meters, nanoTime);
     settings.gateways.register(meters);
@@ -141,26 +141,14 @@ public final class LocalResolver implements LoopResponder {
     sections.add(finding.rulings);
     if (sections.isCacheable()) {
       terms.seconds = maxTtl;
-      terms.staleSeconds = staleSeconds(finding, sections.leastTtl());
+      long maxStale = leeway.maxStale.toSeconds();
+      if (maxStale > 0) {
+        StaleTerm term = new StaleTerm(finding, sections.leastTtl() + maxStale, settings, nanoTime);
+        terms.staleSeconds = term;
+        terms.staleBytes = term.size();
+      }
     }
     return query.render(reply);
-  }
-
-  /**
-   * A stale verdict ends with the first signature of its whole chain. It is also void once the
-   * clock reads earlier than when it was reached, which covers every floor.
-   */
-  private @Nullable LongSupplier staleSeconds(LookupOutcome finding, long ttl) {
-    long maxStale = leeway.maxStale.toSeconds();
-    long from = finding.time;
-    long until = Math.min(finding.expires, from + ttl + maxStale);
-    Clock clock = settings.clock;
-    return maxStale == 0
-        ? null
-        : () -> {
-          long now = clock.instant().getEpochSecond();
-          return now < from ? 0 : until - now;
-        };
   }
 
   private static byte[] unchecked(Query query, Inquiry inquiry) {

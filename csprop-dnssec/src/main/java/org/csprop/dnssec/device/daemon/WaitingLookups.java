@@ -54,7 +54,7 @@ public final class WaitingLookups {
     this.checksPerTurn = checksPerTurn;
   }
 
-  /** Notes a bogus reply in the terms at once, though the lookup may go on at another gateway. */
+  /** Tells of a bogus reply at once, though the lookup may go on at another gateway. */
   CompletableFuture<LookupOutcome> lookUp(Settings settings, Record question, ReuseTerms terms) {
     Running lookup = new Running(new Attempts(settings, question, checksPerTurn), terms);
     lookup.advance();
@@ -131,6 +131,7 @@ public final class WaitingLookups {
 
     private final ReuseTerms terms;
     private @Nullable CompletableFuture<Inquiry> awaiting;
+    private boolean hasToldOfForgery;
     private long held;
 
     Running(Attempts attempts, ReuseTerms terms) {
@@ -151,7 +152,10 @@ public final class WaitingLookups {
     @SuppressWarnings("FutureReturnValueIgnored") // The last stage cannot throw.
     private void advance(Attempts current) {
       LookupOutcome outcome = current.advance();
-      terms.isBogus |= current.hasMetForgery();
+      if (current.hasMetForgery() && !hasToldOfForgery) {
+        hasToldOfForgery = true;
+        terms.onForgery.run();
+      }
       if (outcome != null) {
         end(outcome);
         return;

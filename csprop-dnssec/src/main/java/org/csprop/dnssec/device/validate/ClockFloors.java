@@ -5,20 +5,20 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.csprop.dnssec.wire.Records;
 import org.jspecify.annotations.Nullable;
 import org.xbill.DNS.Name;
 
 /**
  * The times that have surely passed. An anchored zone's dates count only for the names at or below
- * it, so that a private zone signed under a wrong date locks no others out. Immutable.
+ * it, so that a private zone signed under a wrong date locks no others out. Safe for many threads.
  */
 public final class ClockFloors {
   public static final ClockFloors NONE = of(Instant.EPOCH);
 
-  private final Floor ofAllNames;
-  private final Map<Name, Floor> byZone;
-  private final int deepest;
+  private final Function<Name, Floor> floors;
 
   private static final class Floor {
     final Instant time;
@@ -36,47 +36,52 @@ public final class ClockFloors {
     }
   }
 
-  private ClockFloors(Floor ofAllNames, Map<Name, Floor> byZone) {
-    this.ofAllNames = ofAllNames;
-    this.byZone = byZone;
-    deepest = byZone.keySet().stream().mapToInt(Name::labels).max().orElse(0);
+  private ClockFloors(Function<Name, Floor> floors) {
+    this.floors = floors;
   }
 
   /** Returns one floor for all names. */
   public static ClockFloors of(Instant earliest) {
-    return new ClockFloors(new Floor(earliest, ""), Map.of());
+    Floor floor = new Floor(earliest, "");
+    return new ClockFloors(name -> floor);
   }
 
   /** Returns the floors of the newest inceptions in an anchor state, which this file may hold. */
   public static ClockFloors of(Map<Name, Instant> inceptions, @Nullable Path file) {
-    Map<Name, Floor> floors = new HashMap<>();
+    Map<Name, Floor> byZone = new HashMap<>();
     String where = file == null ? "" : " in " + file;
     inceptions.forEach(
-        (zone, time) -> floors.put(zone, new Floor(time, ", the date of " + zone + where)));
-    return new ClockFloors(NONE.ofAllNames, floors);
+        (zone, time) -> byZone.put(zone, new Floor(time, ", the date of " + zone + where)));
+    int deepest = byZone.keySet().stream().mapToInt(Name::labels).max().orElse(0);
+    return new ClockFloors(
+        name -> {
+          Floor latest = NONE.floors.apply(name);
+          for (int labels = 1; labels <= Math.min(name.labels(), deepest); labels++) {
+            latest = latest.orLater(byZone.getOrDefault(Records.suffix(name, labels), latest));
+          }
+          return latest;
+        });
+  }
+
+  /** Returns floors that are whatever a tracker has at the moment. */
+  public static ClockFloors following(Supplier<ClockFloors> tracker) {
+    return new ClockFloors(name -> tracker.get().floors.apply(name));
   }
 
   /** Returns the later of both floors for each name. */
   public ClockFloors and(ClockFloors other) {
-    Map<Name, Floor> both = new HashMap<>(byZone);
-    other.byZone.forEach((zone, floor) -> both.merge(zone, floor, Floor::orLater));
-    return new ClockFloors(ofAllNames.orLater(other.ofAllNames), both);
-  }
-
-  /** Tells whether the times at these floors' zones are the other's too. */
-  public boolean isSameAs(ClockFloors other) {
-    return byZone.keySet().stream().allMatch(zone -> at(zone).equals(other.at(zone)));
+    return new ClockFloors(name -> floors.apply(name).orLater(other.floors.apply(name)));
   }
 
   public Instant at(Name name) {
-    return floor(name).time;
+    return floors.apply(name).time;
   }
 
   /**
    * RRSIG times wrap, so from 2106 on a clock could pass the floor and revive any old signature.
    */
   public void check(Name name, Instant now) throws Failure {
-    Floor floor = floor(name);
+    Floor floor = floors.apply(name);
     if (now.isBefore(floor.time)) {
       throw Failure.beforeFloor(wrong(now, "but it cannot be before " + floor.time + floor.source));
     }
@@ -93,14 +98,5 @@ public final class ClockFloors {
         + ", "
         + how
         + "; set the time";
-  }
-
-  private Floor floor(Name name) {
-    Floor latest = ofAllNames;
-    for (int labels = 1; labels <= Math.min(name.labels(), deepest); labels++) {
-      Floor own = byZone.get(Records.suffix(name, labels));
-      latest = own == null ? latest : latest.orLater(own);
-    }
-    return latest;
   }
 }
