@@ -51,7 +51,7 @@ final class Forwarder implements Source {
 
     /** The back-off is each question's own, so a dead zone does not lengthen the others' waits. */
     long waitNanos(int sentBefore) {
-      long first = Math.max(MIN_WAIT_NANOS, history.usualWaitNanos());
+      long first = Math.max(MIN_WAIT_NANOS, history.resolverWaitNanos());
       return first * (long) Math.pow(ServerHistory.BACK_OFF, sentBefore);
     }
   }
@@ -93,6 +93,8 @@ final class Forwarder implements Source {
         }
       } catch (QueryBudget.Spent e) {
         failure = e;
+        // One upstream's error is not the question's failure, if another had too little time.
+        best = hasAnswer() ? best : null;
       }
       if (best != null) {
         return best;
@@ -124,10 +126,12 @@ final class Forwarder implements Source {
           }
         } catch (QueryBudget.Spent e) {
           throw e;
-        } catch (Attempt.Silence e) {
-          silent.add(upstream);
-          failure = e;
         } catch (IOException e) {
+          // Neither the failure cache nor those who wait may take this lookup's end for a failure.
+          work.check();
+          if (e instanceof Attempt.Silence) {
+            silent.add(upstream);
+          }
           failure = e;
         }
       }

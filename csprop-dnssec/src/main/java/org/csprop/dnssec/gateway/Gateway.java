@@ -175,14 +175,12 @@ public final class Gateway implements Responder {
     Answer answer;
     try {
       // CD means nothing to an authority, so when iterating all clients share one answer.
-      answer = source.fetch(new Question(question, !forwardsCd || query.disablesChecking()), work);
+      answer =
+          sourceFor(query)
+              .fetch(new Question(question, !forwardsCd || query.disablesChecking()), work);
     } catch (IOException e) {
       Unresolved failure = Unresolved.of(e);
       return query.fail(Rcode.SERVFAIL, failure.extendedError, failure.summary);
-    }
-    // A client that sets CD judges signatures by its own clock.
-    if (answer.endsWithSignature && !query.disablesChecking()) {
-      answer = answer.shortLived();
     }
     if (!query.wantsDnssec() || !Messages.isAnswer(answer.rcode)) {
       allowReuse(query, answer.isDegraded ? 0 : answer.lifetime, work);
@@ -192,10 +190,17 @@ public final class Gateway implements Responder {
     return withDnssec(query, trustPoint, answer.isDegraded ? answer.shortLived() : answer, work);
   }
 
+  /** A client that sets CD judges signatures by its own clock. */
+  private Source sourceFor(Query query) {
+    return query.disablesChecking()
+        ? source
+        : (question, work) -> source.fetch(question, work).withTtlsWithinSignatures();
+  }
+
   private byte[] withDnssec(
       Query query, Optional<Name> trustPoint, Answer answer, QueryBudget work) {
     Record question = query.message().getQuestion();
-    ChainLookups lookups = new ChainLookups(source, work, question, answer);
+    ChainLookups lookups = new ChainLookups(sourceFor(query), work, question, answer);
     // RFC 7901 sends a chain only where the client's address cannot be forged.
     if (query.isOverTcp() && trustPoint.filter(question.getName()::subdomain).isPresent()) {
       boolean holdsKeys = FlagsOption.isSet(query.message(), FlagsOption.HOLDS_KEYS);

@@ -83,7 +83,7 @@ class BadPathsTest {
     path.mtu = 576;
     assertThat(Mocks.records(Mocks.ask(either, "a.bank.example TXT"))).hasSize(1);
     assertThat(Mocks.records(Mocks.ask(either, "b.bank.example TXT"))).hasSize(1);
-    assertThat(path.sent).containsExactly("1232", "1232", "512", "tcp", "512", "tcp");
+    assertThat(path.sent).containsExactly("1232", "1232", "512", "tcp", "1232", "512", "tcp");
 
     path.mtu = 1500;
     path.blocksTcp = true;

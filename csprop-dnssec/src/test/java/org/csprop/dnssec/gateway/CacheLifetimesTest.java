@@ -19,6 +19,7 @@ import org.csprop.dnssec.gateway.source.QueryBudget;
 import org.csprop.dnssec.gateway.source.Question;
 import org.csprop.dnssec.gateway.source.Source;
 import org.csprop.dnssec.wire.ChainOption;
+import org.csprop.dnssec.wire.Records;
 import org.csprop.dnssec.wire.Reuse;
 import org.csprop.ops.Meters;
 import org.junit.jupiter.api.Test;
@@ -87,6 +88,20 @@ class CacheLifetimesTest {
         .map(Record::getTTL)
         .containsOnly(300L);
     assertThat(Reuse.seconds(gateway, query)).isBetween(1L, 20L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void noTtlOutlastsTheSignaturesWhereAnotherIsLower(boolean forwards) {
+    Record brief = Records.withTtl(Dns.record("www.bank.example. NSEC z.bank.example. A"), 20);
+    net.edit(BANK, signingUntil(61).andThen(reply -> reply.addRecord(brief, Section.AUTHORITY)));
+    Gateway gateway = gateway(forwards);
+    for (long age : new long[] {0, 10}) {
+      net.pass(age);
+      assertThat(Dns.all(Mocks.ask(gateway, WWW)).filter(r -> r.getType() != Type.OPT))
+          .map(Record::getTTL)
+          .containsExactly(60 - age, 60 - age, 20 - age);
+    }
   }
 
   @Test

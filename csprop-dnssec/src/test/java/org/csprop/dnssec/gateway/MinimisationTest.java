@@ -70,7 +70,16 @@ class MinimisationTest {
     for (String type : List.of("MX", "TXT", "AAAA", "SRV")) {
       assertThat(records("a.b.c.bank.example " + type)).hasSize(1);
     }
-    net.pass(1);
+    assertThat(records(WWW)).containsExactly(ANSWER);
+  }
+
+  @Test
+  void anIgnoredPartShutsOutNoOtherName() {
+    net.path(BANK).drops = query -> query.getQuestion().getName().toString().startsWith("c.");
+    for (String type : List.of("AAAA", "MX", "TXT")) {
+      assertThat(records("a.b.c.bank.example " + type)).hasSize(1);
+    }
+    assertThat(records("www.bank.example A")).containsExactly("www.bank.example. A 198.51.100.1");
     assertThat(records(WWW)).containsExactly(ANSWER);
   }
 

@@ -1,6 +1,7 @@
 package org.csprop.dnssec.gateway.iterate;
 
 import java.io.IOException;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -33,7 +34,10 @@ public final class Authorities {
   private static final int MAX_GLUELESS_TRIED = 4;
   private static final int MAX_HISTORIES = 4096;
 
-  /** A reply that is degraded or doubtful is believed once a second one is no better. */
+  /**
+   * No further server is tried once this many have a reply that is degraded or doubtful, and not
+   * empty. IPv4 and IPv6 are counted apart, since one server may have an address of each.
+   */
   private static final int MAX_SECOND_BEST = 2;
 
   private final Network network;
@@ -61,16 +65,39 @@ public final class Authorities {
     asking = new InFlight<>(client.merged);
   }
 
-  /** Asks the zone. {@code addresses} finds the servers that came without glue. */
-  Step ask(Delegation zone, Record question, Source addresses, QueryBudget work)
+  /**
+   * Asks the zone.
+   *
+   * @param addresses finds the servers that came without glue
+   * @param ignoredProbe the servers that ignored this lookup's probe, and are asked even if down
+   */
+  Step ask(
+      Delegation zone,
+      Record question,
+      Source addresses,
+      Set<InetAddress> ignoredProbe,
+      QueryBudget work)
       throws IOException {
-    return new Round(zone, question, addresses, work, false).run();
+    return new Round(zone, question, addresses, ignoredProbe, work, false).run();
   }
 
-  /** Likewise, but gives up on silence soon enough for another question to be tried. */
-  Step probe(Delegation zone, Record question, Source addresses, QueryBudget work)
+  /**
+   * Likewise, but gives up on silence soon enough for another question to be tried, and adds the
+   * silent servers to {@code ignoredProbe}.
+   */
+  Step probe(
+      Delegation zone,
+      Record question,
+      Source addresses,
+      Set<InetAddress> ignoredProbe,
+      QueryBudget work)
       throws IOException {
-    return new Round(zone, question, addresses, work, true).run();
+    Round round = new Round(zone, question, addresses, Set.of(), work, true);
+    try {
+      return round.run();
+    } finally {
+      ignoredProbe.addAll(round.silent);
+    }
   }
 
   private final class Round {
@@ -78,40 +105,53 @@ public final class Authorities {
     private final String zoneKey;
     private final Record question;
     private final Source addresses;
+    private final Set<InetAddress> ignoredProbe;
     private final QueryBudget work;
     private final boolean isProbe;
     private final Set<InetAddress> tried = new HashSet<>();
     private final List<InetAddress> silent = new ArrayList<>();
     private final List<InetAddress> resolvers = new ArrayList<>();
+    private final Set<InetAddress> askedToRecurse = new HashSet<>();
     private @Nullable Step best;
-    private int secondBest;
+    private int secondBestOverIpv4;
+    private int secondBestOverIpv6;
+
+    /** Whether a server was passed over, which may have had a better reply. */
+    private boolean leftOneOut;
+
     private String fault = "no name server has an address";
 
     Round(
         Delegation delegation,
         Record question,
         Source addresses,
+        Set<InetAddress> ignoredProbe,
         QueryBudget work,
         boolean isProbe) {
       this.isProbe = isProbe;
       this.delegation = delegation;
       this.question = question;
       this.addresses = addresses;
+      this.ignoredProbe = ignoredProbe;
       this.work = work;
       zoneKey = new String(delegation.zone.toWireCanonical(), StandardCharsets.ISO_8859_1);
     }
 
     Step run() throws IOException {
-      tryEachLead();
-      for (InetAddress resolver : List.copyOf(resolvers)) {
-        if (best == null) {
-          send(resolver, 0, 1, true);
+      try {
+        tryEachLead();
+        askResolvers();
+        if (!isProbe) {
+          retrySilent();
+        } else if (wantsBetter() && !silent.isEmpty()) {
+          retry(silent.get(0), 1, 1);
         }
-      }
-      if (!isProbe) {
-        retrySilent();
-      } else if (best == null && !silent.isEmpty()) {
-        send(silent.get(0), 1, 1, false);
+        askResolvers();
+      } catch (QueryBudget.Spent e) {
+        if (best == null || best.isEmpty()) {
+          throw e;
+        }
+        leftOneOut = true;
       }
       if (best == null) {
         throw new Unresolved(
@@ -119,41 +159,61 @@ public final class Authorities {
             "no name server answered",
             "zone " + delegation.zone + ", " + fault);
       }
-      return best;
+      return best.isDoubtful && (leftOneOut || !silent.isEmpty()) ? best.degraded() : best;
+    }
+
+    private boolean wantsBetter() {
+      return best == null || best.isDoubtful;
     }
 
     private void tryEachLead() throws QueryBudget.Spent {
       int names = 0;
       for (Delegation.Lead lead : delegation.order(this::rank)) {
-        if (isOver()) {
+        if (best != null && !isSecondBest(best)) {
           break;
         }
         if (lead.address != null) {
           tryServer(lead, lead.address);
-        } else if (names++ < MAX_GLUELESS_TRIED && work.enter(lead.name)) {
+        } else if (!isOver() && names++ < MAX_GLUELESS_TRIED && work.enter(lead.name)) {
           tryName(lead);
+        } else {
+          leftOneOut |= !lead.isLastResort;
         }
       }
     }
 
-    /** Each pass waits longer, since the servers have been backed off. */
+    private void askResolvers() throws QueryBudget.Spent {
+      for (InetAddress resolver : List.copyOf(resolvers)) {
+        if (wantsBetter() && askedToRecurse.add(resolver)) {
+          send(resolver, 0, 1, true);
+        }
+      }
+    }
+
+    /**
+     * Each pass waits longer, since the servers have been backed off. With a reply in hand no
+     * server gets all the time that is left, and one pass is enough if that is short.
+     */
     private void retrySilent() throws QueryBudget.Spent {
-      for (int sent = 1; sent < Attempt.MAX_COPIES && best == null && !silent.isEmpty(); ) {
-        List<InetAddress> again = List.copyOf(silent);
-        silent.clear();
-        int copies = again.size() == 1 ? Attempt.MAX_COPIES - sent : 1;
-        for (InetAddress address : again) {
-          if (best == null) {
-            send(address, sent, copies, resolvers.contains(address));
+      for (int sent = 1; sent < Attempt.MAX_COPIES && !silent.isEmpty(); ) {
+        int copies = silent.size() == 1 && best == null ? Attempt.MAX_COPIES - sent : 1;
+        for (InetAddress address : List.copyOf(silent)) {
+          if (best == null || (best.isDoubtful && (sent == 1 || !work.isRunningLow()))) {
+            retry(address, sent, copies);
           }
         }
         sent += copies;
       }
     }
 
+    private void retry(InetAddress address, int sentBefore, int copies) throws QueryBudget.Spent {
+      silent.remove(address);
+      send(address, sentBefore, copies, askedToRecurse.contains(address));
+    }
+
     private boolean isOver() {
       return (best != null && !isSecondBest(best))
-          || secondBest == MAX_SECOND_BEST
+          || Math.max(secondBestOverIpv4, secondBestOverIpv6) >= MAX_SECOND_BEST
           || tried.size() == MAX_SERVERS_TRIED;
     }
 
@@ -176,6 +236,7 @@ public final class Authorities {
         throw e;
       } catch (IOException e) {
         fault = "no address for " + lead.name;
+        leftOneOut |= !lead.isLastResort;
       } finally {
         work.leave(lead.name);
       }
@@ -185,20 +246,27 @@ public final class Authorities {
     }
 
     private void tryServer(Delegation.Lead lead, InetAddress address) throws QueryBudget.Spent {
-      if (isOver() || tried.contains(address)) {
+      if (tried.contains(address)) {
         return;
       }
       if (!policy.allows(address)) {
         fault = address.getHostAddress() + " is not public; see --allow-authority";
         return;
       }
+      if (isOver()) {
+        leftOneOut = true;
+        return;
+      }
       lead.lastAddress = address;
       ServerHistory history = history(address);
       // The one query that a server gets while it is down goes to a whole name.
-      if (isProbe ? !history.isDown(question.getType()) : history.admits(question.getType())) {
+      if (isProbe
+          ? !history.isDown(question.getType())
+          : ignoredProbe.contains(address) || history.admits(question, work)) {
         tried.add(address);
         send(address, 0, 1, false);
       } else {
+        leftOneOut = true;
         fault = address.getHostAddress() + " has stopped answering";
       }
     }
@@ -206,13 +274,18 @@ public final class Authorities {
     private void send(InetAddress address, int sentBefore, int copies, boolean recurse)
         throws QueryBudget.Spent {
       ServerHistory history = history(address);
+      long wait = history.waitNanos();
+      if (best != null) {
+        // A dead server's back-off must not hold up a reply that is already in hand.
+        wait = Math.min(wait, ServerHistory.BACK_OFF * history.usualWaitNanos());
+      }
       Attempt attempt =
-          new Attempt(network.to(address), history, sentBefore, copies, history.waitNanos());
+          new Attempt(network.to(address), history, sentBefore, copies, wait, isProbe);
       List<Object> key = List.of(address, delegation.zone, question, recurse);
       try {
         Step step = asking.run(key, work::nanosLeft, () -> exchange(attempt, recurse));
         history.setPoor(recurse || isSecondBest(step));
-        keep(step);
+        keep(address, step);
       } catch (QueryBudget.Spent e) {
         throw e;
       } catch (IOException e) {
@@ -243,10 +316,18 @@ public final class Authorities {
       }
     }
 
-    private void keep(Step step) throws QueryBudget.Spent {
+    private void keep(InetAddress address, Step step) throws QueryBudget.Spent {
       work.hold(step.weight());
-      secondBest += isSecondBest(step) ? 1 : 0;
-      if (best == null || !isSecondBest(step) || best.isEmpty()) {
+      if (isSecondBest(step) && !(step.isEmpty() && step.isDoubtful)) {
+        if (address instanceof Inet4Address) {
+          secondBestOverIpv4++;
+        } else {
+          secondBestOverIpv6++;
+        }
+      }
+      if (best == null
+          || !isSecondBest(step)
+          || (best.isEmpty() && (best.isDoubtful || !step.isEmpty()))) {
         best = step;
       }
       if (delegation.zone.equals(Name.root)) {

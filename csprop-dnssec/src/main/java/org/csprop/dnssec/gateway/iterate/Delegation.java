@@ -51,7 +51,7 @@ public final class Delegation {
     volatile @Nullable InetAddress lastAddress;
 
     /** Whether this is a name that came with glue, to be looked up in case the glue is stale. */
-    private final boolean isLastResort;
+    final boolean isLastResort;
 
     private Lead(Name name, @Nullable InetAddress address, boolean isLastResort) {
       this.isLastResort = isLastResort;
@@ -98,6 +98,10 @@ public final class Delegation {
   /** Returns this with other servers to fall back on. */
   Delegation backedBy(Delegation other) {
     return new Delegation(zone, ttl, isSigned, leads, other.leads);
+  }
+
+  Delegation keptAtMost(long seconds) {
+    return new Delegation(zone, Math.min(ttl, seconds), isSigned, leads, spares);
   }
 
   /** Returns the leads from the best. Among equals, addresses go before names, each at random. */

@@ -129,18 +129,19 @@ public final class Recursor implements Source {
     Delegation zone = from;
     Name known = zone.zone;
     int probes = 0;
+    Set<InetAddress> ignoredProbe = new HashSet<>();
     while (true) {
       Name part = minimiser == null ? name : minimiser.next(name, known, probes, work);
       Optional<Delegation> child;
       if (minimiser == null || part.equals(name)) {
-        Step step = ask(zone, question, work);
+        Step step = ask(zone, question, ignoredProbe, work);
         child = step.referral();
         if (child.isEmpty()) {
           return step;
         }
       } else {
         probes++;
-        Optional<Step> step = probe(zone, part, work).filter(Step::allowsNamesBelow);
+        Optional<Step> step = probe(zone, part, ignoredProbe, work).filter(Step::allowsNamesBelow);
         child = step.flatMap(Step::referral);
         if (step.isPresent() && child.isEmpty()) {
           minimiser.noteUncut(part);
@@ -151,15 +152,19 @@ public final class Recursor implements Source {
       if (child.isPresent()) {
         zone = child.get();
         known = zone.zone;
+        ignoredProbe.clear();
       }
     }
   }
 
   /** Asks about a part of the name, with the type that servers are least likely to mishandle. */
-  private Optional<Step> probe(Delegation zone, Name part, QueryBudget work) throws IOException {
+  private Optional<Step> probe(
+      Delegation zone, Name part, Set<InetAddress> ignoredProbe, QueryBudget work)
+      throws IOException {
     try {
       Step step =
-          authorities.probe(zone, Record.newRecord(part, Type.A, DClass.IN), addresses, work);
+          authorities.probe(
+              zone, Record.newRecord(part, Type.A, DClass.IN), addresses, ignoredProbe, work);
       step.referral().ifPresent(child -> delegations.put(child, zone.zone));
       return Optional.of(step);
     } catch (QueryBudget.Spent e) {
@@ -174,7 +179,7 @@ public final class Recursor implements Source {
     Record question = Record.newRecord(name, Type.SOA, DClass.IN);
     Delegation zone = closest(name, work);
     while (true) {
-      Optional<Delegation> child = ask(zone, question, work).referral();
+      Optional<Delegation> child = ask(zone, question, Set.of(), work).referral();
       if (child.isEmpty()) {
         return zone;
       }
@@ -182,9 +187,11 @@ public final class Recursor implements Source {
     }
   }
 
-  private Step ask(Delegation zone, Record question, QueryBudget work) throws IOException {
+  private Step ask(
+      Delegation zone, Record question, Set<InetAddress> ignoredProbe, QueryBudget work)
+      throws IOException {
     try {
-      Step step = authorities.ask(zone, question, addresses, work);
+      Step step = authorities.ask(zone, question, addresses, ignoredProbe, work);
       step.referral().ifPresent(child -> delegations.put(child, zone.zone));
       return step;
     } catch (IOException e) {
@@ -204,7 +211,7 @@ public final class Recursor implements Source {
   private Delegation prime(QueryBudget work) throws IOException {
     Step step;
     try {
-      step = ask(hints, Record.newRecord(Name.root, Type.NS, DClass.IN), work);
+      step = ask(hints, Record.newRecord(Name.root, Type.NS, DClass.IN), Set.of(), work);
     } catch (IOException e) {
       if (!down) {
         down = true;

@@ -50,6 +50,12 @@ final class Step {
         + (delegation == null ? 0 : delegation.weight());
   }
 
+  /** Returns this as something to be kept only as long as what came without EDNS. */
+  Step degraded() {
+    Delegation brief = delegation == null ? null : delegation.keptAtMost(Answer.DEGRADED_TTL);
+    return new Step(rcode, answer, authority, alias, brief, true, isDoubtful);
+  }
+
   boolean isEmpty() {
     return answer.isEmpty() && authority.isEmpty() && delegation == null;
   }

@@ -23,7 +23,7 @@ public final class Answer {
   public static final long MAX_TTL = 86_400;
   private static final long MAX_NEGATIVE_TTL = 3600;
 
-  /** How long anything that came without EDNS is kept, in seconds. */
+  /** How long anything that came without EDNS, or is in doubt, is kept, in seconds. */
   public static final long DEGRADED_TTL = 3;
 
   /** The most that a parsed record takes on the heap beyond its wire form. */
@@ -32,14 +32,14 @@ public final class Answer {
   public final int rcode;
   public final boolean isReferral;
 
-  /** Whether a server ignored the DO bit, so that signatures may be missing. */
+  /** Whether signatures may be missing: a server ignored the DO bit, or its reply is in doubt. */
   public final boolean isDegraded;
 
   /** How many more seconds this may be cached. */
   public final long lifetime;
 
-  /** Whether the lifetime ends with a signature, before the TTLs do. */
-  public final boolean endsWithSignature;
+  /** How many more seconds the signatures hold. It has no end if there are none to go by. */
+  private final long signatureLife;
 
   public final List<Record> answer;
   public final List<Record> authority;
@@ -50,7 +50,7 @@ public final class Answer {
 
   private Answer(Message reply, int questionType, boolean isDegraded) {
     this.isDegraded = isDegraded;
-    endsWithSignature = false;
+    signatureLife = Long.MAX_VALUE;
     rcode = reply.getRcode();
     isReferral = Messages.isReferral(reply);
     answer = data(reply, Section.ANSWER);
@@ -62,29 +62,18 @@ public final class Answer {
   private Answer(
       Answer from,
       long lifetime,
+      long signatureLife,
       List<Record> answer,
       List<Record> authority,
       List<Record> additional) {
     rcode = from.rcode;
     isReferral = from.isReferral;
     isDegraded = from.isDegraded;
-    endsWithSignature = from.endsWithSignature;
+    this.signatureLife = signatureLife;
     this.lifetime = lifetime;
     this.answer = answer;
     this.authority = authority;
     this.additional = additional;
-  }
-
-  private Answer(Answer from, long signatureLife) {
-    rcode = from.rcode;
-    isReferral = from.isReferral;
-    isDegraded = from.isDegraded;
-    lifetime = signatureLife;
-    // What has already expired keeps its TTLs, since it may be this gateway's clock that is wrong.
-    endsWithSignature = signatureLife > 0;
-    answer = from.answer;
-    authority = from.authority;
-    additional = from.additional;
   }
 
   public static Answer of(Message reply, int questionType, boolean isDegraded) {
@@ -124,22 +113,31 @@ public final class Answer {
   }
 
   Answer aged(long seconds) {
-    return seconds == 0 ? this : retimed(lifetime - seconds, ttl -> ttl - seconds);
+    return seconds == 0 ? this : retimed(seconds, ttl -> ttl - seconds);
   }
 
   /** Cuts the lifetime to what is left of the signatures. */
   public Answer withinSignatures(Instant now) {
     long left = SignatureLife.seconds(records(), now);
-    return left < lifetime ? new Answer(this, left) : this;
+    // What has already expired keeps its TTLs, since it may be this gateway's clock that is wrong.
+    long life = left > 0 ? left : Long.MAX_VALUE;
+    return new Answer(this, Math.min(lifetime, left), life, answer, authority, additional);
+  }
+
+  /** Cuts each TTL to what {@link #withinSignatures} found to be left, less the time since. */
+  public Answer withTtlsWithinSignatures() {
+    return signatureLife < Integer.MAX_VALUE && records().anyMatch(r -> r.getTTL() > signatureLife)
+        ? retimed(0, ttl -> Math.min(ttl, signatureLife))
+        : this;
   }
 
   Answer withoutRecords() {
-    return new Answer(this, 0, List.of(), List.of(), List.of());
+    return new Answer(this, 0, signatureLife, List.of(), List.of(), List.of());
   }
 
   /** Cuts each TTL to the lifetime, so that no cache further on keeps this for longer. */
   public Answer shortLived() {
-    return retimed(lifetime, ttl -> Math.min(ttl, lifetime));
+    return retimed(0, ttl -> Math.min(ttl, lifetime));
   }
 
   /** Leaves out what a client without the DO bit did not ask for (RFC 4035 section 3.2.1). */
@@ -148,13 +146,14 @@ public final class Answer {
     return new Answer(
         this,
         lifetime,
+        signatureLife,
         list(answer.stream().filter(plain.or(record -> record.getType() == questionType))),
         list(authority.stream().filter(plain.and(record -> record.getType() != Type.DS))),
         list(additional.stream().filter(plain)));
   }
 
   public Answer withoutAdditional() {
-    return new Answer(this, lifetime, answer, authority, List.of());
+    return new Answer(this, lifetime, signatureLife, answer, authority, List.of());
   }
 
   /** Adds a chain to the authority section, and drops the NS sets and glue that no check needs. */
@@ -163,14 +162,16 @@ public final class Answer {
     Set<Record> present = new HashSet<>(answer);
     present.addAll(authority);
     Stream<Record> added = chain.stream().filter(record -> !present.contains(record));
-    return new Answer(this, lifetime, answer, list(Stream.concat(own, added)), List.of());
+    return new Answer(
+        this, lifetime, signatureLife, answer, list(Stream.concat(own, added)), List.of());
   }
 
-  private Answer retimed(long left, LongUnaryOperator ttl) {
+  private Answer retimed(long age, LongUnaryOperator ttl) {
     UnaryOperator<Record> change = r -> Records.withTtl(r, ttl.applyAsLong(r.getTTL()));
     return new Answer(
         this,
-        left,
+        lifetime - age,
+        signatureLife - age,
         list(answer.stream().map(change)),
         list(authority.stream().map(change)),
         list(additional.stream().map(change)));

@@ -11,7 +11,7 @@ import org.csprop.ops.Meters;
 /** Keeps whole answers by question, so one answer's records never turn up in another. */
 public final class AnswerCache implements Source {
   /** The cache's node and table, the entry, the answer's lists, and the question less its name. */
-  private static final int ENTRY_OVERHEAD = 440;
+  private static final int ENTRY_OVERHEAD = 448;
 
   private final Source source;
   private final LongSupplier nanoTime;

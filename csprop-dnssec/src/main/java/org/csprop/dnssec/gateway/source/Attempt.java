@@ -12,10 +12,11 @@ import org.csprop.dnssec.transport.SteeredTransport;
 import org.csprop.dnssec.wire.Messages;
 import org.csprop.dnssec.wire.Transport;
 import org.xbill.DNS.Message;
+import org.xbill.DNS.Record;
 
 /**
- * One turn of one server at a question. A question goes to a server in three datagrams at most (RFC
- * 9520 section 3.1). The third asks for a small reply, in case the path drops large ones.
+ * One turn of one server at a question. A silent server gets a question in three datagrams at most
+ * (RFC 9520 section 3.1). The third asks for a small reply, in case the path drops large ones.
  */
 public final class Attempt {
   public static final int MAX_COPIES = 3;
@@ -29,6 +30,7 @@ public final class Attempt {
   private final int sentBefore;
   private final int copies;
   private final long waitNanos;
+  private final boolean isProbe;
 
   /** The server said nothing, and may yet answer another attempt. */
   @SuppressWarnings("serial")
@@ -47,6 +49,18 @@ public final class Attempt {
    */
   public Attempt(
       Transport server, ServerHistory history, int sentBefore, int copies, long waitNanos) {
+    this(server, history, sentBefore, copies, waitNanos, false);
+  }
+
+  /** Likewise. A probe asks about a part of a name, which a healthy server may ignore. */
+  public Attempt(
+      Transport server,
+      ServerHistory history,
+      int sentBefore,
+      int copies,
+      long waitNanos,
+      boolean isProbe) {
+    this.isProbe = isProbe;
     this.server = server;
     this.history = history;
     this.sentBefore = sentBefore;
@@ -55,7 +69,8 @@ public final class Attempt {
   }
 
   /** Returns the reply to a query, which {@code sized} makes for the UDP size to offer. */
-  byte[] run(IntFunction<byte[]> sized, int type, QueryBudget work) throws IOException {
+  byte[] run(IntFunction<byte[]> sized, Record question, QueryBudget work) throws IOException {
+    int type = question.getType();
     long sentAt = work.now();
     if (!(server instanceof SteeredTransport)) {
       try {
@@ -63,18 +78,19 @@ public final class Attempt {
         history.answered(type, sentAt);
         return reply;
       } catch (IOException e) {
-        history.wasSilent(type, sentAt, 1);
+        history.wasSilent(question, isProbe, sentAt, 1);
         throw e;
       }
     }
     SteeredTransport steered = (SteeredTransport) server;
     boolean wasSmall = history.needsSmallReplies(type);
     long gap = copies > 1 ? Math.min(MAX_GAP_NANOS, waitNanos) : waitNanos;
-    byte[] reply = overUdp(steered, datagrams(sized, wasSmall), gap, type, work);
+    byte[] reply = overUdp(steered, datagrams(sized, wasSmall), gap, question, work);
     if (!Messages.isTruncated(reply)) {
       return reply;
     }
     boolean fellBack = smallCopyLeft(sentAt, gap, work).isPresent();
+    long tcpAt = work.now();
     try {
       // If the query asked for a small reply, time must be left to ask for a large one.
       long most = wasSmall ? work.nanosLeft() / 2 : work.nanosLeft();
@@ -85,12 +101,30 @@ public final class Attempt {
       if (!wasSmall) {
         throw e;
       }
-      return overUdp(steered, datagrams(sized, false), gap, type, work);
+      return overUdp(steered, datagrams(sized, false), gap, question, work);
     }
-    if (fellBack && !wasSmall) {
-      history.setNeedsSmallReplies(true);
+    // A reply that fits no datagram is truncated at any size, so it shows no loss on the path.
+    if (fellBack && !wasSmall && reply.length <= Messages.MAX_UDP) {
+      long wait = work.now() - tcpAt + Math.min(MAX_GAP_NANOS, history.usualWaitNanos());
+      if (losesLargeReply(steered, sized.apply(Messages.MAX_UDP), wait, work)) {
+        history.setNeedsSmallReplies(true);
+      }
     }
     return reply;
+  }
+
+  /** Tells a path that drops large replies from a name that was slow, if there is time to. */
+  private static boolean losesLargeReply(
+      SteeredTransport steered, byte[] query, long nanos, QueryBudget work) {
+    if (work.nanosLeft() < 2 * nanos) {
+      return false;
+    }
+    try {
+      steered.overUdp(List.of(query), Duration.ofNanos(nanos), within(nanos, work));
+      return false;
+    } catch (IOException e) {
+      return e instanceof SocketTimeoutException;
+    }
   }
 
   /** Returns when the last copy was sent, if it has been. Copy n leaves after 2^n - 1 gaps. */
@@ -110,7 +144,7 @@ public final class Attempt {
   }
 
   private byte[] overUdp(
-      SteeredTransport steered, List<byte[]> datagrams, long gap, int type, QueryBudget work)
+      SteeredTransport steered, List<byte[]> datagrams, long gap, Record question, QueryBudget work)
       throws IOException {
     long sentAt = work.now();
     long left = work.nanosLeft();
@@ -118,12 +152,17 @@ public final class Attempt {
       Duration wait = within(copies > 1 ? left : gap, work);
       byte[] reply = steered.overUdp(datagrams, Duration.ofNanos(gap), wait);
       boolean isCut = Messages.isTruncated(reply);
-      history.answered(type, isCut ? smallCopyLeft(sentAt, gap, work).orElse(sentAt) : sentAt);
+      history.answered(
+          question.getType(), isCut ? smallCopyLeft(sentAt, gap, work).orElse(sentAt) : sentAt);
       return reply;
     } catch (SocketTimeoutException e) {
-      // A server that had only the last of this query's time is not at fault.
-      if (left >= gap) {
-        history.wasSilent(type, sentAt, copies);
+      // A copy that had only the last of this query's time does not count as lost.
+      int lost = 0;
+      while (lost < copies && left >= gap << lost) {
+        lost++;
+      }
+      if (lost > 0) {
+        history.wasSilent(question, isProbe, sentAt, lost);
       }
       throw new Silence(e);
     }

@@ -107,12 +107,18 @@ public final class QueryBudget implements AutoCloseable {
     }
   }
 
-  /** Pays for one query to another server. */
-  void spendQuery() throws Spent {
+  /** Throws if the lookup may not send another query. */
+  void checkQuery() throws Spent {
     check();
-    if (++queries > MAX_QUERIES) {
+    if (queries >= MAX_QUERIES) {
       throw new Spent("no answer within " + MAX_QUERIES + " queries");
     }
+  }
+
+  /** Pays for one query to another server. */
+  void spendQuery() throws Spent {
+    checkQuery();
+    queries++;
   }
 
   /**

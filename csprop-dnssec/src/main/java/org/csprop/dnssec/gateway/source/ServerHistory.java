@@ -1,13 +1,14 @@
 package org.csprop.dnssec.gateway.source;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
-import org.xbill.DNS.Type;
+import org.jspecify.annotations.Nullable;
+import org.xbill.DNS.Record;
 
 /** What one server has done lately: how long it takes, and how it fails. Safe for many threads. */
 public final class ServerHistory {
@@ -24,25 +25,55 @@ public final class ServerHistory {
   private static final long MAX_WAIT = TimeUnit.SECONDS.toNanos(8);
   private static final long REST_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long MEMORY_NANOS = TimeUnit.MINUTES.toNanos(15);
+  private static final long LATELY_NANOS = TimeUnit.MINUTES.toNanos(1);
   private static final int SILENCES_WHEN_DOWN = 3;
+  private static final int MAX_TYPES = 8;
 
   private final LongSupplier nanoTime;
 
-  /** Unanswered queries in a row for A, AAAA and the rest, since some servers drop by type. */
-  private final int[] silences = new int[3];
+  /** The types asked about most lately, the latest last. Some servers drop queries by type. */
+  private final List<OfType> types = new ArrayList<>(2);
+
+  /** Unanswered queries in a row, of any type and probes included. */
+  private int misses;
 
   private long roundTrip = -1;
   private long variation;
+  private long fastest = -1;
+  private long fastestAt;
   private long wait = FIRST_WAIT;
   private long changedAt;
-  private long probeAt;
   private long smallUntil;
   private boolean isPoor;
+
+  private static final class OfType {
+    final int type;
+
+    /** Unanswered queries in a row for whole names. */
+    int silences;
+
+    /** The hash of the name that was ignored last. */
+    int ignored;
+
+    /** Until when the last answer outweighs any silence. */
+    long upUntil;
+
+    /** When the ignored name may be asked again. With a turn of its own, it takes no other's. */
+    long ignoredTurnAt;
+
+    long othersTurnAt;
+
+    OfType(int type, long now) {
+      this.type = type;
+      upUntil = now;
+      ignoredTurnAt = now;
+      othersTurnAt = now;
+    }
+  }
 
   public ServerHistory(LongSupplier nanoTime) {
     this.nanoTime = nanoTime;
     changedAt = nanoTime.getAsLong();
-    probeAt = changedAt;
     smallUntil = changedAt;
   }
 
@@ -58,7 +89,7 @@ public final class ServerHistory {
   /** Returns a number that is lower for a server that is better to ask. */
   public synchronized int rank() {
     forgetIfOld();
-    int faults = Arrays.stream(silences).sum() + (isPoor ? 1 : 0);
+    int faults = misses + (isPoor ? 1 : 0);
     return faults * FAULT_RANKS + (roundTrip < 0 ? UNKNOWN_RANK : (int) (roundTrip / RANK_NANOS));
   }
 
@@ -75,20 +106,40 @@ public final class ServerHistory {
         : Math.min(MAX_WAIT, roundTrip + Math.max(MIN_WAIT, 4 * variation));
   }
 
-  public synchronized boolean isDown(int type) {
-    return silences[group(type)] >= SILENCES_WHEN_DOWN;
+  /** Likewise for a resolver, whose slow names say nothing of how soon it answers the others. */
+  public synchronized long resolverWaitNanos() {
+    return fastest < 0 ? usualWaitNanos() : Math.min(usualWaitNanos(), BACK_OFF * fastest);
   }
 
-  /** Tells whether to send a query now. A server that is down gets one at a time. */
-  public synchronized boolean admits(int type) {
-    if (!isDown(type)) {
+  /** Tells whether the server keeps ignoring this type, and has not answered it lately. */
+  public synchronized boolean isDown(int type) {
+    OfType known = find(type);
+    return known != null
+        && known.silences >= SILENCES_WHEN_DOWN
+        && nanoTime.getAsLong() - known.upUntil >= 0;
+  }
+
+  /**
+   * Tells whether to send a query now. A server that is down gets one at a time for the name that
+   * it ignored last, and one for all others. A lookup that cannot pay for a query takes no turn.
+   */
+  public synchronized boolean admits(Record question, QueryBudget work) throws QueryBudget.Spent {
+    work.checkQuery();
+    if (!isDown(question.getType())) {
       return true;
     }
+    OfType known = touch(question.getType());
+    boolean isIgnored = known.ignored == question.getName().hashCode();
     long now = nanoTime.getAsLong();
-    if (now - probeAt < 0) {
+    if (now - (isIgnored ? known.ignoredTurnAt : known.othersTurnAt) < 0) {
       return false;
     }
-    probeAt = now + wait;
+    long next = now + Math.min(wait, work.nanosLeft());
+    if (isIgnored) {
+      known.ignoredTurnAt = next;
+    } else {
+      known.othersTurnAt = next;
+    }
     return true;
   }
 
@@ -104,25 +155,46 @@ public final class ServerHistory {
     variation = roundTrip < 0 ? sample / 2 : (3 * variation + Math.abs(roundTrip - sample)) / 4;
     roundTrip = roundTrip < 0 ? sample : (7 * roundTrip + sample) / 8;
     wait = usualWaitNanos();
-    silences[group(type)] = 0;
+    if (fastest < 0 || sample <= fastest || changedAt - fastestAt >= MEMORY_NANOS) {
+      fastest = sample;
+      fastestAt = changedAt;
+    }
+    misses = 0;
+    OfType known = touch(type);
+    known.silences = 0;
+    known.upUntil = changedAt + LATELY_NANOS;
   }
 
   /**
    * Backs off, unless something has happened since the query was sent. So queries that are lost
-   * together count once, and a server that answers others is not blamed for one name.
+   * together count once, and a server that answers others is not blamed for one name. Healthy
+   * servers ignore probes, so those never count towards being down.
    */
-  synchronized void wasSilent(int type, long sentAt, int copies) {
-    if (sentAt - changedAt >= 0) {
-      changedAt = nanoTime.getAsLong();
-      probeAt = changedAt + REST_NANOS;
-      wait = Math.min(MAX_WAIT, wait * BACK_OFF);
-      silences[group(type)] = Math.min(SILENCES_WHEN_DOWN, silences[group(type)] + copies);
+  synchronized void wasSilent(Record question, boolean isProbe, long sentAt, int copies) {
+    if (sentAt - changedAt < 0) {
+      return;
     }
+    changedAt = nanoTime.getAsLong();
+    wait = Math.min(MAX_WAIT, wait * BACK_OFF);
+    misses = Math.min(SILENCES_WHEN_DOWN, misses + copies);
+    if (isProbe) {
+      return;
+    }
+    OfType known = touch(question.getType());
+    int name = question.getName().hashCode();
+    known.ignoredTurnAt = changedAt + REST_NANOS;
+    if (known.ignored != name || known.silences < SILENCES_WHEN_DOWN) {
+      known.othersTurnAt = known.ignoredTurnAt;
+    }
+    known.ignored = name;
+    known.silences = Math.min(SILENCES_WHEN_DOWN, known.silences + copies);
   }
 
   /** Tells whether large datagrams from this server are lost on the way, or may be. */
   synchronized boolean needsSmallReplies(int type) {
-    return smallUntil - nanoTime.getAsLong() > 0 || silences[group(type)] >= Attempt.MAX_COPIES - 1;
+    OfType known = find(type);
+    return smallUntil - nanoTime.getAsLong() > 0
+        || (known != null && known.silences >= Attempt.MAX_COPIES - 1);
   }
 
   synchronized void setNeedsSmallReplies(boolean small) {
@@ -136,11 +208,24 @@ public final class ServerHistory {
       roundTrip = -1;
       wait = FIRST_WAIT;
       isPoor = false;
-      Arrays.fill(silences, 0);
+      misses = 0;
+      types.clear();
     }
   }
 
-  private static int group(int type) {
-    return type == Type.A ? 0 : type == Type.AAAA ? 1 : 2;
+  private @Nullable OfType find(int type) {
+    return types.stream().filter(known -> known.type == type).findFirst().orElse(null);
+  }
+
+  private OfType touch(int type) {
+    OfType known = find(type);
+    if (known == null) {
+      known = new OfType(type, nanoTime.getAsLong());
+    }
+    if (!types.remove(known) && types.size() == MAX_TYPES) {
+      types.remove(0);
+    }
+    types.add(known);
+    return known;
   }
 }

@@ -116,9 +116,7 @@ public final class UpstreamClient {
     Record question = query.getQuestion();
     byte[] wire;
     try {
-      wire =
-          attempt.run(
-              size -> edns ? withEdns(query, size) : query.toWire(), question.getType(), work);
+      wire = attempt.run(size -> edns ? withEdns(query, size) : query.toWire(), question, work);
     } catch (IOException e) {
       failed.increment();
       throw e;
