@@ -30,6 +30,8 @@ final class GatewayPath {
   /** A gateway that sends no proofs may never send the large reply that would end a trial. */
   private static final Duration ON_TRIAL = Duration.ofMinutes(10);
 
+  private static final Duration ON_SUSPICION = Duration.ofSeconds(30);
+
   private final LongSupplier nanoTime;
   private boolean tcpHasWorked;
   private Doubt doubt = Doubt.NONE;
@@ -81,8 +83,9 @@ final class GatewayPath {
     tcpHasWorked |= overTcp;
     boolean isLarge = overTcp && bytes > Messages.MAX_UDP + Messages.MAX_UDP / 2;
     largeHeardAt = isLarge ? heardAt : largeHeardAt;
-    boolean hasServedTrial = heardAt - udpUntil > ON_TRIAL.toNanos();
-    if (isLarge || (overTcp && (doubt != Doubt.LARGE_REPLIES_ARE_LOST || hasServedTrial))) {
+    Duration trial = doubt == Doubt.SUSPECTED ? ON_SUSPICION : ON_TRIAL;
+    boolean isAboutSize = doubt == Doubt.SUSPECTED || doubt == Doubt.LARGE_REPLIES_ARE_LOST;
+    if (isLarge || (overTcp && (!isAboutSize || heardAt - udpUntil > trial.toNanos()))) {
       doubt = Doubt.NONE;
       proofsOverflow = false;
     }

@@ -98,6 +98,14 @@ class DoubtfulRepliesTest {
   }
 
   @Test
+  void soIsOneWhileAServerFails() {
+    signWithAGoodServer();
+    net.kill(GOOD);
+    assertThat(Mocks.ask(net.gateway(), WWW).getSection(Section.ANSWER).get(0).getTTL())
+        .isEqualTo(3);
+  }
+
+  @Test
   void soIsAnUnsignedReferral() {
     net.edit(ROOT, reply -> reply.addRecord(Dns.record("example." + DS), Section.AUTHORITY));
     net.delegate(ROOT, "example.", GOOD);

@@ -73,6 +73,36 @@ class MinimisationTest {
     assertThat(records(WWW)).containsExactly(ANSWER);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {3, 8})
+  void aZoneWhoseServersAllIgnorePartsStaysReachable(int servers) {
+    for (int i = 0; i < servers; i++) {
+      String server = i == 0 ? BANK : "192.0.2.8" + i;
+      if (i > 0) {
+        net.delegate(EXAMPLE, "bank.example.", server);
+      }
+      for (int name = 0; name < 10; name++) {
+        net.add(server, "a" + name + ".b.c.bank.example. A 198.51.100.1");
+      }
+      net.path(server).drops = query -> query.getQuestion().getName().labels() < 6;
+    }
+    for (int i = 0; i < 10; i++) {
+      long start = net.time.get();
+      String name = "a" + i + ".b.c.bank.example";
+      assertThat(records(name + " A")).containsExactly(name + ". A 198.51.100.1");
+      assertThat(Duration.ofNanos(net.time.get() - start)).isLessThan(Duration.ofSeconds(5));
+    }
+  }
+
+  @Test
+  void aDeadServerFailsDeepNamesOfAnyTypeAtOnce() {
+    net.path(BANK).drops = query -> true;
+    Mocks.ask(gateway, "a.b.c.bank.example TXT");
+    long start = net.time.get();
+    assertThat(Mocks.ask(gateway, "d.b.c.bank.example TXT").getRcode()).isEqualTo(Rcode.SERVFAIL);
+    assertThat(Duration.ofNanos(net.time.get() - start)).isLessThan(Duration.ofMillis(100));
+  }
+
   @Test
   void anIgnoredPartShutsOutNoOtherName() {
     net.path(BANK).drops = query -> query.getQuestion().getName().toString().startsWith("c.");

@@ -116,7 +116,7 @@ public final class Authorities {
     private int secondBestOverIpv4;
     private int secondBestOverIpv6;
 
-    /** Whether a server was passed over, which may have had a better reply. */
+    /** Whether a server was passed over or failed, which may have had a better reply. */
     private boolean leftOneOut;
 
     private String fault = "no name server has an address";
@@ -143,7 +143,7 @@ public final class Authorities {
         askResolvers();
         if (!isProbe) {
           retrySilent();
-        } else if (wantsBetter() && !silent.isEmpty()) {
+        } else if (wantsBetter() && !silent.isEmpty() && !isOutOfProbeTime()) {
           retry(silent.get(0), 1, 1);
         }
         askResolvers();
@@ -214,7 +214,13 @@ public final class Authorities {
     private boolean isOver() {
       return (best != null && !isSecondBest(best))
           || Math.max(secondBestOverIpv4, secondBestOverIpv6) >= MAX_SECOND_BEST
-          || tried.size() == MAX_SERVERS_TRIED;
+          || tried.size() == MAX_SERVERS_TRIED
+          || isOutOfProbeTime();
+    }
+
+    /** The whole name needs the rest. */
+    private boolean isOutOfProbeTime() {
+      return isProbe && work.isRunningLow();
     }
 
     private void tryName(Delegation.Lead lead) throws QueryBudget.Spent {
@@ -261,7 +267,7 @@ public final class Authorities {
       ServerHistory history = history(address);
       // The one query that a server gets while it is down goes to a whole name.
       if (isProbe
-          ? !history.isDown(question.getType())
+          ? !history.isDownOrMute(question.getType())
           : ignoredProbe.contains(address) || history.admits(question, work)) {
         tried.add(address);
         send(address, 0, 1, false);
@@ -275,7 +281,9 @@ public final class Authorities {
         throws QueryBudget.Spent {
       ServerHistory history = history(address);
       long wait = history.waitNanos();
-      if (best != null) {
+      if (isProbe) {
+        wait = (sentBefore == 0 ? 1 : ServerHistory.BACK_OFF) * history.usualWaitNanos();
+      } else if (best != null) {
         // A dead server's back-off must not hold up a reply that is already in hand.
         wait = Math.min(wait, ServerHistory.BACK_OFF * history.usualWaitNanos());
       }
@@ -294,6 +302,7 @@ public final class Authorities {
           silent.add(address);
         } else {
           history.setPoor(true);
+          leftOneOut |= !(e instanceof Scrubber.OnlyRecurses);
         }
         if (e instanceof Scrubber.OnlyRecurses) {
           resolvers.add(address);

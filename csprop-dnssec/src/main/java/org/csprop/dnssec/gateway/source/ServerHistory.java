@@ -119,6 +119,12 @@ public final class ServerHistory {
         && nanoTime.getAsLong() - known.upUntil >= 0;
   }
 
+  /** Tells whether the server is down for this type, or for another with no answer of any since. */
+  public synchronized boolean isDownOrMute(int type) {
+    return isDown(type)
+        || (misses == SILENCES_WHEN_DOWN && types.stream().anyMatch(known -> isDown(known.type)));
+  }
+
   /**
    * Tells whether to send a query now. A server that is down gets one at a time for the name that
    * it ignored last, and one for all others. A lookup that cannot pay for a query takes no turn.
@@ -168,18 +174,18 @@ public final class ServerHistory {
   /**
    * Backs off, unless something has happened since the query was sent. So queries that are lost
    * together count once, and a server that answers others is not blamed for one name. Healthy
-   * servers ignore probes, so those never count towards being down.
+   * servers ignore probes, so those count only towards the rank.
    */
   synchronized void wasSilent(Record question, boolean isProbe, long sentAt, int copies) {
     if (sentAt - changedAt < 0) {
       return;
     }
     changedAt = nanoTime.getAsLong();
-    wait = Math.min(MAX_WAIT, wait * BACK_OFF);
     misses = Math.min(SILENCES_WHEN_DOWN, misses + copies);
     if (isProbe) {
       return;
     }
+    wait = Math.min(MAX_WAIT, wait * BACK_OFF);
     OfType known = touch(question.getType());
     int name = question.getName().hashCode();
     known.ignoredTurnAt = changedAt + REST_NANOS;
