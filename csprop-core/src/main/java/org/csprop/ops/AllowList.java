@@ -2,16 +2,14 @@ package org.csprop.ops;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.bouncycastle.util.IPAddress;
 
 /** The networks that a server serves. Immutable. */
 public final class AllowList {
-  private final List<Network> networks;
+  private final Network[] networks;
 
-  private AllowList(List<Network> networks) {
+  private AllowList(Network... networks) {
     this.networks = networks;
   }
 
@@ -23,7 +21,7 @@ public final class AllowList {
    */
   public static AllowList of(List<String> cidrs) {
     List<String> texts = cidrs.isEmpty() ? List.of("127.0.0.0/8", "::1") : cidrs;
-    return new AllowList(texts.stream().map(Network::new).collect(Collectors.toUnmodifiableList()));
+    return new AllowList(texts.stream().map(Network::new).toArray(Network[]::new));
   }
 
   /** Returns the list of this host's own loopback addresses. */
@@ -33,7 +31,7 @@ public final class AllowList {
 
   /** Returns the list that holds no address. */
   public static AllowList none() {
-    return new AllowList(List.of());
+    return new AllowList();
   }
 
   /** Tells whether the address is in one of the networks. */
@@ -66,9 +64,11 @@ public final class AllowList {
       if (address.length != prefix.length) {
         return false;
       }
-      int at = Arrays.mismatch(address, prefix);
-      return at < 0
-          || 8 * at + Integer.numberOfLeadingZeros((address[at] ^ prefix[at]) << 24) >= prefixBits;
+      int differing = 0;
+      for (int at = 0, left = prefixBits; left > 0; at++, left -= 8) {
+        differing |= ((address[at] ^ prefix[at]) & 0xff) >> (left < 8 ? 8 - left : 0);
+      }
+      return differing == 0;
     }
 
     private static byte[] literal(String text, String cidr) {

@@ -72,6 +72,17 @@ final class Dispatcher {
     meters.gauge("dns_pending_queries", "Queries at work or waiting.", queue::pending);
   }
 
+  /** Returns a fresh cached reply to a datagram, without the objects that waiting would need. */
+  byte @Nullable [] cachedReply(byte[] wire) {
+    String key = cache.isOn() ? QueryKey.of(wire, false) : null;
+    ReplyCache.Entry entry = key == null ? null : cache.entry(key);
+    byte[] reply = entry == null ? null : cache.fresh(entry, wire);
+    if (reply != null) {
+      cached.increment();
+    }
+    return reply;
+  }
+
   /** Calls {@code done} once, now or later, with the reply or with nothing. */
   void dispatch(byte[] wire, InetAddress client, boolean overTcp, Consumer<Optional<byte[]>> done) {
     Job job = new Job(wire, cache.isOn() ? QueryKey.of(wire, overTcp) : null, overTcp, done);

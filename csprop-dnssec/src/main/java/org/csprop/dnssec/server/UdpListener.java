@@ -1,8 +1,10 @@
 package org.csprop.dnssec.server;
 
 import java.io.IOException;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.SelectionKey;
@@ -22,7 +24,7 @@ final class UdpListener {
   private static final int READS_PER_TURN = 16;
 
   private final EventLoop loop;
-  private final DatagramChannel channel = DatagramChannel.open();
+  private final DatagramChannel channel;
   private final SelectionKey key;
   private final ClientLimits limits;
   private final Dispatcher dispatcher;
@@ -33,6 +35,12 @@ final class UdpListener {
     this.loop = loop;
     this.limits = limits;
     this.dispatcher = dispatcher;
+    // A socket for both families costs more for each datagram, and only a wildcard needs one.
+    InetAddress host = address.getAddress();
+    channel =
+        host instanceof Inet4Address && !host.isAnyLocalAddress()
+            ? DatagramChannel.open(StandardProtocolFamily.INET)
+            : DatagramChannel.open();
     try {
       key = loop.register(channel.bind(address), SelectionKey.OP_READ, this::receiveSome);
     } catch (IOException e) {
@@ -62,14 +70,19 @@ final class UdpListener {
 
   private void serve(byte[] wire, InetSocketAddress sender) {
     InetAddress client = sender.getAddress();
-    if (limits.admits(client)) {
+    if (!limits.admits(client)) {
+      send(limits.refuseOverUdp(wire, client), sender);
+      return;
+    }
+    byte[] cached = dispatcher.cachedReply(wire);
+    if (cached != null) {
+      send(limits.withinSurplus(wire, cached, client), sender);
+    } else {
       dispatcher.dispatch(
           wire,
           client,
           false,
           reply -> send(reply.flatMap(r -> limits.withinSurplus(wire, r, client)), sender));
-    } else {
-      send(limits.refuseOverUdp(wire, client), sender);
     }
   }
 
