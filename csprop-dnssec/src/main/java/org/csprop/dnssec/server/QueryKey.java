@@ -33,12 +33,13 @@ final class QueryKey {
   static @Nullable String of(byte[] wire, boolean overTcp) {
     int nameEnd = nameEnd(wire);
     int end = nameEnd + TYPE_AND_CLASS;
-    ByteBuffer in = ByteBuffer.wrap(wire);
-    // One question, no answer or authority, and one additional record at most.
-    if (nameEnd < 0 || end > wire.length || (in.getLong(4) & ~1L) != 1L << 48) {
+    if (nameEnd < 0 || end > wire.length || wire.length > MAX_QUERY) {
       return null;
     }
-    if (wire.length > MAX_QUERY) {
+    // One question, no answer or authority, and one additional record at most.
+    if (Messages.unsignedShort(wire, 4) != 1
+        || (Messages.unsignedShort(wire, 6) | Messages.unsignedShort(wire, 8)) != 0
+        || Messages.unsignedShort(wire, 10) > 1) {
       return null;
     }
     byte[] key = Records.copy(wire);
@@ -50,7 +51,7 @@ final class QueryKey {
         key[i] = (byte) (key[i] | 0x20);
       }
     }
-    int length = wire[Header.LENGTH - 1] == 0 ? end : keepOptions(in, end, key);
+    int length = wire[Header.LENGTH - 1] == 0 ? end : keepOptions(ByteBuffer.wrap(wire), end, key);
     return length < 0 ? null : new String(key, 0, length, ISO_8859_1);
   }
 

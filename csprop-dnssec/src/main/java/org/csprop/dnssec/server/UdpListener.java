@@ -21,7 +21,7 @@ final class UdpListener {
   private static final int MAX_QUERY = 2048;
 
   /** After this many, TCP and finished work get their turn. */
-  private static final int READS_PER_TURN = 16;
+  private static final int READS_PER_TURN = 64;
 
   private final EventLoop loop;
   private final DatagramChannel channel;
