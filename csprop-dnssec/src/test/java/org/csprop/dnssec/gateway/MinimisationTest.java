@@ -137,6 +137,29 @@ class MinimisationTest {
     assertThat(records(name + " A")).hasSize(1);
   }
 
+  @Test
+  void twoSlowZonesWithManyAddressesAreResolvedInOneLookup() {
+    for (int i = 0; i < 8; i++) {
+      String parent = "192.0.2.10" + i;
+      net.delegate(TEST, "slow.test.", parent);
+      net.path(parent).delay = Duration.ofMillis(500);
+      for (int k = 0; k < 8; k++) {
+        net.delegate(parent, "child.slow.test.", "192.0.2.11" + k);
+        net.path("192.0.2.11" + k).delay = Duration.ofMillis(500);
+      }
+    }
+    assertThat(records("www.child.slow.test A"))
+        .containsExactly("www.child.slow.test. A 198.51.100.1");
+  }
+
+  @Test
+  void aSlowServerThatIgnoresAPartStillGetsTheWholeName() {
+    net.path(BANK).delay = Duration.ofMillis(900);
+    records("www.bank.example A");
+    net.path(BANK).drops = query -> query.getQuestion().getName().labels() < 6;
+    assertThat(records(WWW)).containsExactly(ANSWER);
+  }
+
   private List<String> records(String question) {
     return Mocks.records(Mocks.ask(gateway, question));
   }

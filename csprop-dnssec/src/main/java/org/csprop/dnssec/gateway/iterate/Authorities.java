@@ -143,7 +143,7 @@ public final class Authorities {
         askResolvers();
         if (!isProbe) {
           retrySilent();
-        } else if (wantsBetter() && !silent.isEmpty() && !isOutOfProbeTime()) {
+        } else if (wantsBetter() && !silent.isEmpty()) {
           retry(silent.get(0), 1, 1);
         }
         askResolvers();
@@ -215,12 +215,7 @@ public final class Authorities {
       return (best != null && !isSecondBest(best))
           || Math.max(secondBestOverIpv4, secondBestOverIpv6) >= MAX_SECOND_BEST
           || tried.size() == MAX_SERVERS_TRIED
-          || isOutOfProbeTime();
-    }
-
-    /** The whole name needs the rest. */
-    private boolean isOutOfProbeTime() {
-      return isProbe && work.isRunningLow();
+          || (isProbe && best == null && work.isRunningLow());
     }
 
     private void tryName(Delegation.Lead lead) throws QueryBudget.Spent {
@@ -282,7 +277,9 @@ public final class Authorities {
       ServerHistory history = history(address);
       long wait = history.waitNanos();
       if (isProbe) {
-        wait = (sentBefore == 0 ? 1 : ServerHistory.BACK_OFF) * history.usualWaitNanos();
+        long usual = (sentBefore == 0 ? 1 : ServerHistory.BACK_OFF) * history.usualWaitNanos();
+        // The whole name needs the rest.
+        wait = Math.min(usual, work.nanosLeft() / 3);
       } else if (best != null) {
         // A dead server's back-off must not hold up a reply that is already in hand.
         wait = Math.min(wait, ServerHistory.BACK_OFF * history.usualWaitNanos());

@@ -180,11 +180,11 @@ public final class ServerHistory {
     if (sentAt - changedAt < 0) {
       return;
     }
-    changedAt = nanoTime.getAsLong();
     misses = Math.min(SILENCES_WHEN_DOWN, misses + copies);
     if (isProbe) {
       return;
     }
+    changedAt = nanoTime.getAsLong();
     wait = Math.min(MAX_WAIT, wait * BACK_OFF);
     OfType known = touch(question.getType());
     int name = question.getName().hashCode();
