@@ -6,8 +6,12 @@ import java.lang.reflect.Proxy;
 final class Hangup {
   private Hangup() {}
 
-  /** Runs a task on a new thread at each signal, in place of stopping the process. */
-  static void handle(Runnable task) throws ReflectiveOperationException {
+  /**
+   * Runs a task on a new thread at each signal, in place of stopping the process.
+   *
+   * @return false if the process began with the signal ignored, which the JVM will not change
+   */
+  static boolean handle(Runnable task) throws ReflectiveOperationException {
     Class<?> signal = Class.forName("sun.misc.Signal");
     Class<?> handler = Class.forName("sun.misc.SignalHandler");
     Object proxy =
@@ -21,8 +25,10 @@ final class Hangup {
               task.run();
               return null;
             });
-    signal
-        .getMethod("handle", signal, handler)
-        .invoke(null, signal.getConstructor(String.class).newInstance("HUP"), proxy);
+    Object previous =
+        signal
+            .getMethod("handle", signal, handler)
+            .invoke(null, signal.getConstructor(String.class).newInstance("HUP"), proxy);
+    return !handler.getField("SIG_IGN").get(null).equals(previous);
   }
 }

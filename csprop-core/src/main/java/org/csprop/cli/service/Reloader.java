@@ -40,7 +40,9 @@ public final class Reloader<C> {
   /** From now on, SIGHUP reloads. */
   public void install() {
     try {
-      Hangup.handle(this::reload);
+      if (!Hangup.handle(this::reload)) {
+        LOG.warn("SIGHUP is ignored, as under nohup, so nothing can be reloaded");
+      }
     } catch (ReflectiveOperationException e) {
       LOG.warn("this JVM does not pass SIGHUP on, so nothing can be reloaded");
     }

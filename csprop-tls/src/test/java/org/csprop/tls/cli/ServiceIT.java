@@ -132,6 +132,15 @@ class ServiceIT {
     }
   }
 
+  @Test
+  void aServiceUnderNohupSaysThatItCannotReload() throws Exception {
+    String listen = "--listen=127.0.0.1:" + Daemon.freePort();
+    List<Object> command = List.of(Run.java(), QUICK, "-jar", JAR, "gateway", listen);
+    try (Daemon gateway = new Daemon(dir, log -> log.contains("listening on"), "nohup", command)) {
+      assertThat(gateway.log()).contains("SIGHUP is ignored");
+    }
+  }
+
   /** Each of the crowd comes from the good client's own address, does this, and then nothing. */
   private void assertServedAmong(Listener.Handler behaviour, ScriptedOrigin origin)
       throws Exception {
