@@ -8,7 +8,9 @@
 
 namespace {
 
+#ifndef CSPROP_AVR
 uint32_t rotate(uint32_t x, unsigned count) { return x >> count | x << (32 - count); }
+#endif
 
 // Takes p off a value of five words, unless that would be negative.
 void trim(uint32_t* value, const uint32_t* p) {
@@ -34,6 +36,8 @@ void trimTo(uint32_t* out, uint32_t* value, const uint32_t* p) {
 }
 
 }  // namespace
+
+#ifndef CSPROP_AVR
 
 uint32_t csprop_add_mul(uint32_t* sum, const uint32_t* a, size_t n, uint32_t b) {
   uint64_t carry = 0;
@@ -64,6 +68,8 @@ uint32_t csprop_sub(uint32_t* out, const uint32_t* a, const uint32_t* b, size_t 
   }
   return borrow;
 }
+
+#endif
 
 void csprop_dot(uint32_t* sum, const uint8_t* limbs, const uint16_t* rows, size_t count) {
   uint64_t carry = 0;
@@ -110,6 +116,7 @@ void csprop_field_add(uint32_t* out, const uint32_t* field, const uint32_t* a, c
   trimTo(out, sum, field);
 }
 
+#ifndef CSPROP_AVR
 void csprop_sha256(uint32_t* state, const uint8_t* block, const uint32_t* constants) {
   uint32_t v[8];
   uint32_t w[16];
@@ -142,5 +149,6 @@ void csprop_sha256(uint32_t* state, const uint8_t* block, const uint32_t* consta
     state[i] += v[i];
   }
 }
+#endif
 
 #endif

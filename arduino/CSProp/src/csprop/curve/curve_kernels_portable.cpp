@@ -20,7 +20,9 @@ struct NistPrime {
 };
 
 constexpr uint32_t kOnes = 0xffffffff;
+#ifndef CSPROP_AVR
 const NistPrime kP256 = {8, {1, 0, 0, -1, 0, 0, -1, 1}, {kOnes, kOnes, kOnes, 0, 0, 0, 1, kOnes}};
+#endif
 const NistPrime kP384 = {
     12,
     {1, -1, 0, 1, 1},
@@ -74,6 +76,7 @@ void subtract(const NistPrime& p, uint32_t* out, const uint32_t* a, const uint32
 
 }  // namespace
 
+#ifndef CSPROP_AVR
 void csprop_p256_multiply(uint32_t* out, const uint32_t* a, const uint32_t* b) {
   multiply(kP256, out, a, b);
 }
@@ -85,6 +88,7 @@ void csprop_p256_add(uint32_t* out, const uint32_t* a, const uint32_t* b) { add(
 void csprop_p256_subtract(uint32_t* out, const uint32_t* a, const uint32_t* b) {
   subtract(kP256, out, a, b);
 }
+#endif
 
 void csprop_p384_multiply(uint32_t* out, const uint32_t* a, const uint32_t* b) {
   multiply(kP384, out, a, b);
