@@ -2,7 +2,11 @@ package org.csprop.tls.gateway;
 
 import java.net.InetAddress;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.IntSummaryStatistics;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -119,8 +123,31 @@ final class ConnectionTable {
     }
     while (bytes.get() > byteLimit) {
       evictedForBytes.increment();
-      close(holders.iterator().next());
+      close(likeliestHoarder());
     }
+  }
+
+  /**
+   * Age alone would pick a relay that holds a few bytes while it waits for the provers or its
+   * origin. So the choice is the longest stalled in the state that holds the most, passing over
+   * those with under half of that state's average, whose end would free little.
+   */
+  private ClientConnection likeliestHoarder() {
+    Map<State, IntSummaryStatistics> byState =
+        holders.stream()
+            .collect(
+                Collectors.groupingBy(
+                    each -> each.state,
+                    () -> new EnumMap<>(State.class),
+                    Collectors.summarizingInt(each -> each.held)));
+    Map.Entry<State, IntSummaryStatistics> heaviest =
+        Collections.max(
+            byState.entrySet(), Comparator.comparingLong(entry -> entry.getValue().getSum()));
+    double least = heaviest.getValue().getAverage() / 2;
+    return holders.stream()
+        .filter(each -> each.state == heaviest.getKey() && each.held >= least)
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Closes each connection once it is owed nothing. The latch opens when none is left. */

@@ -12,6 +12,8 @@ import org.csprop.ops.AllowList;
 import org.csprop.ops.Meters;
 import org.csprop.tls.gateway.ClientConnection.State;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The channels are in memory, so the addresses are only names. */
 class ConnectionTableTest {
@@ -85,6 +87,26 @@ class ConnectionTableTest {
     assertThat(closed()).isEmpty();
     connections.hold(all.get(3), 1);
     assertThat(closed()).containsExactly(all.get(2));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"RELAYING", "PROVING"})
+  void unreadRepliesCutNoneThatWaitsForOthers(State state) throws IOException {
+    enter(BALANCER, 1, state);
+    connections.hold(all.get(0), 30);
+    enter(BALANCER, 20, State.PENDING);
+    all.stream().skip(1).forEach(crowd -> connections.hold(crowd, 30));
+    assertThat(closed()).isEqualTo(all.subList(1, 19));
+  }
+
+  @Test
+  void stalledRelaysCutNeitherASmallOneNorAFreshReply() throws IOException {
+    enter(BALANCER, 6, State.RELAYING);
+    connections.hold(all.get(0), 2);
+    all.stream().skip(1).forEach(crowd -> connections.hold(crowd, 30));
+    enter(BALANCER, 1, State.PENDING);
+    connections.hold(all.get(6), 35);
+    assertThat(closed()).isEqualTo(all.subList(1, 4));
   }
 
   private void enter(int host, int count, State state) throws IOException {
