@@ -29,6 +29,14 @@ public final class Needs {
         : missing("the last release (set CSPROP_RELEASED to what scripts/released prints)");
   }
 
+  /** Returns the home of Java 11, the oldest runtime that is shipped for. */
+  public static Path java11() {
+    String named = System.getenv("JAVA11_HOME");
+    return named != null
+        ? Path.of(named)
+        : missing("Java 11 (set JAVA11_HOME, or install micromamba for scripts/test)");
+  }
+
   /** Tells whether to do a part of a test that needs a program. Under CI it is always done. */
   public static boolean has(String name) {
     try {

@@ -27,7 +27,8 @@ class ManualTest {
       import java.io.*; import java.net.*; import java.nio.file.*; import java.security.*;
       import java.security.interfaces.*; import java.time.*; import java.util.*;
       import javax.net.ssl.*; import okhttp3.OkHttpClient; import org.eclipse.paho.client.mqttv3.*;
-      import org.xbill.DNS.Type;
+      import org.xbill.DNS.Type; import java.net.http.HttpClient; import java.util.concurrent.Executors;
+      import io.netty.handler.ssl.SslHandler;
       """;
 
   /** What a snippet takes its reader to have. */

@@ -25,11 +25,7 @@ final class Release implements AutoCloseable {
 
   Release(Path work, String directory) throws IOException {
     this.work = work;
-    String named = System.getenv("JAVA11_HOME");
-    java11 =
-        named != null
-            ? Path.of(named)
-            : Needs.missing("Java 11 (set JAVA11_HOME, or install micromamba for scripts/test)");
+    java11 = Needs.java11();
     assertThat(Run.program(work, java(), "-version").ok().err()).contains("version \"11.");
 
     Needs.program("zip");

@@ -18,6 +18,7 @@ import org.csprop.lake.LakeException.Reason;
 import org.csprop.lake.Secrets.Side;
 import org.csprop.ops.Deadline;
 import org.csprop.ops.Printable;
+import org.csprop.ops.Tcp;
 import org.csprop.ops.Watchdog;
 import org.csprop.tls.device.OriginCheck;
 import org.csprop.tls.device.PropagatingSocketFactory;
@@ -147,7 +148,7 @@ public final class LakeClient {
         socket,
         deadline,
         () -> {
-          socket.connect(address);
+          Tcp.connect(socket, address, 0);
           socket.setTcpNoDelay(true);
           return talk.over(socket);
         });

@@ -76,23 +76,12 @@ final class Subjects {
                 + " until it answers the server's flight, and Finished the rest. 'origin' and"
                 + " 'gateway' are its waits for them. TCP is connected before the timer starts, to"
                 + " both.",
-            "The origin sends each message as soon as it is made. So under TLS 1.3 the stock client"
-                + " checks the chain while the origin signs, and ours waits for that signature, to"
-                + " fetch every proof in one round trip.");
+            "The origin sends each message as soon as it is made, so both clients check the chain"
+                + " while it signs. Ours then asks the gateway twice.");
     for (HandshakeKind kind : HandshakeRows.REPLAYED) {
-      String name = HANDSHAKES.getOrDefault(kind, kind.name());
-      section.add(
-          speeds.table(
-              name + " at first contact, replayed from memory",
-              results.labels("tls", HandshakeRows.group(kind, "first")),
-              Ratio.FASTER));
-      section.add(
-          speeds.table(
-              name + " with the chain cached, replayed from memory",
-              results.labels("tls", HandshakeRows.group(kind, "warm")),
-              Ratio.FASTER));
-      addLive(section, name + ", live", results.labels("tls", HandshakeRows.group(kind, "live")));
+      addHandshake(section, HANDSHAKES.getOrDefault(kind, kind.name()), kind, "");
     }
+    addHandshake(section, "TLS 1.3 with a P-256 chain", HandshakeKind.TLS13, HandshakeRows.ON_P256);
     return section;
   }
 
@@ -188,6 +177,21 @@ final class Subjects {
             "The client, for a chain that it has seen",
             results.labels("lake", "client"),
             Ratio.NONE));
+  }
+
+  private void addHandshake(Section section, String name, HandshakeKind kind, String keys) {
+    section.add(
+        speeds.table(
+            name + " at first contact, replayed from memory",
+            results.labels("tls", HandshakeRows.group(kind, "first" + keys)),
+            Ratio.FASTER));
+    section.add(
+        speeds.table(
+            name + " with the chain cached, replayed from memory",
+            results.labels("tls", HandshakeRows.group(kind, "warm" + keys)),
+            Ratio.FASTER));
+    addLive(
+        section, name + ", live", results.labels("tls", HandshakeRows.group(kind, "live" + keys)));
   }
 
   private void addLive(Section section, String title, List<Label> labels) {

@@ -35,6 +35,14 @@ public final class HandshakeRows {
           Map.entry(Check.PAPER, OURS),
           Map.entry(Check.PAPER, PAPERS));
 
+  private static final int P256_BITS = 256;
+
+  /** Ends the setting of the groups whose chain has P-256 keys throughout. */
+  public static final String ON_P256 = ", P-256";
+
+  private static final List<Map.Entry<Check, Long>> P256_DEVICES =
+      List.of(Map.entry(Check.FULL, CURVES), Map.entry(Check.WITNESS, CURVES));
+
   private HandshakeRows() {}
 
   /** Names a group, where the setting is {@code first}, {@code warm} or {@code live}. */
@@ -47,27 +55,52 @@ public final class HandshakeRows {
       throws IOException, GeneralSecurityException {
     for (String caches : List.of("first", "warm")) {
       for (HandshakeKind kind : REPLAYED) {
-        addReplayed(rows.group(group(kind, caches), Pki.BITS), kind, caches);
+        addReplayed(
+            rows.group(group(kind, caches), Pki.BITS), kind, caches, stockExponents(kind), DEVICES);
       }
+      addReplayed(
+          rows.group(group(HandshakeKind.TLS13, caches + ON_P256), P256_BITS),
+          HandshakeKind.TLS13,
+          caches,
+          List.of(CURVES),
+          P256_DEVICES);
     }
     if (gateway.isPresent()) {
       for (HandshakeKind kind : LIVE) {
-        addLive(rows, kind, gateway.get());
+        addLive(
+            rows,
+            rows.group(group(kind, "live"), Pki.BITS),
+            kind,
+            gateway.get(),
+            stockExponents(kind),
+            DEVICES);
       }
+      addLive(
+          rows,
+          rows.group(group(HandshakeKind.TLS13, "live" + ON_P256), P256_BITS),
+          HandshakeKind.TLS13,
+          gateway.get(),
+          List.of(CURVES),
+          P256_DEVICES);
     }
   }
 
-  private static void addReplayed(Workloads.Group group, HandshakeKind kind, String caches)
+  private static void addReplayed(
+      Workloads.Group group,
+      HandshakeKind kind,
+      String caches,
+      List<Long> peers,
+      List<Map.Entry<Check, Long>> devices)
       throws IOException, GeneralSecurityException {
     HandshakeBench.Contact contact = new HandshakeBench.Contact();
     contact.caches = caches;
     Callable<?> forget = Workload.of(contact::forget);
-    for (long exponent : stockExponents(kind)) {
+    for (long exponent : peers) {
       StockClient stock = stock(kind, exponent);
       stock.record();
       group.add(stockName(exponent), exponent, stock::replay).after(forget);
     }
-    for (Map.Entry<Check, Long> row : DEVICES) {
+    for (Map.Entry<Check, Long> row : devices) {
       Device device =
           new Device(Pki.of(row.getValue()), kind, row.getKey(), contact.cachedCertificates());
       Device.requireNoFallback(device.replay());
@@ -76,14 +109,19 @@ public final class HandshakeRows {
   }
 
   /** The live rows are all first contacts. */
-  private static void addLive(Workloads rows, HandshakeKind kind, Ports ports)
+  private static void addLive(
+      Workloads rows,
+      Workloads.Group group,
+      HandshakeKind kind,
+      Ports ports,
+      List<Long> peers,
+      List<Map.Entry<Check, Long>> devices)
       throws IOException, GeneralSecurityException {
-    Workloads.Group group = rows.group(group(kind, "live"), Pki.BITS);
-    for (long exponent : stockExponents(kind)) {
+    for (long exponent : peers) {
       rows.keep(new LiveHandshake(ports.origin(exponent)))
           .addTo(group, stockName(exponent), exponent, stock(kind, exponent)::run);
     }
-    for (Map.Entry<Check, Long> row : DEVICES) {
+    for (Map.Entry<Check, Long> row : devices) {
       LiveHandshake live = rows.keep(new LiveHandshake(ports.origin(row.getValue())));
       PropagatingSocketFactory factory =
           Device.settings(ports.tlsGateway(), Pki.of(row.getValue()), kind, row.getKey())
@@ -107,6 +145,7 @@ public final class HandshakeRows {
 
   private static StockClient stock(HandshakeKind kind, long exponent)
       throws IOException, GeneralSecurityException {
-    return new StockClient(Pki.of(exponent), exponent == CURVES ? HandshakeKind.ECDHE_P256 : kind);
+    boolean isPapersRival = exponent == CURVES && kind == HandshakeKind.RSA;
+    return new StockClient(Pki.of(exponent), isPapersRival ? HandshakeKind.ECDHE_P256 : kind);
   }
 }

@@ -11,6 +11,9 @@ import org.bouncycastle.util.io.TeeInputStream;
 
 /** What one connection received, for playing back from memory. */
 final class Tape {
+  /** Our client asks its gateway early if the origin pauses, and a replay must ask the same. */
+  private static final int NEVER_SILENT = 1;
+
   private final ByteArrayOutputStream recorded = new ByteArrayOutputStream();
   private byte[] bytes = new byte[0];
   private int position;
@@ -20,7 +23,12 @@ final class Tape {
     return new Socket() {
       @Override
       public InputStream getInputStream() throws IOException {
-        return new TeeInputStream(super.getInputStream(), recorded);
+        return new TeeInputStream(super.getInputStream(), recorded) {
+          @Override
+          public int available() {
+            return NEVER_SILENT;
+          }
+        };
       }
     };
   }
@@ -49,6 +57,11 @@ final class Tape {
     @Override
     public InputStream getInputStream() {
       return new InputStream() {
+        @Override
+        public int available() {
+          return NEVER_SILENT;
+        }
+
         @Override
         public int read() {
           return position < bytes.length ? bytes[position++] & 0xff : -1;

@@ -71,7 +71,22 @@ public final class KeyFile {
 
   /** Returns the file's first private key, in the form of PKCS#8. */
   public static PrivateKeyInfo privateKey(Path file) throws IOException {
-    PemObject block = blocks(file, "PRIVATE KEY").get(0);
+    return privateKey(
+        file,
+        blocks(file, "PRIVATE KEY").get(0),
+        encrypted -> {
+          throw new IOException(file + " is encrypted; decrypt it with: openssl pkey");
+        });
+  }
+
+  /** Opens an encrypted key. */
+  public interface Decryptor {
+    PrivateKeyInfo decrypt(PemObject block) throws IOException;
+  }
+
+  /** Returns the private key in one block of a file. */
+  public static PrivateKeyInfo privateKey(Path file, PemObject block, Decryptor decryptor)
+      throws IOException {
     try {
       if (!isEncrypted(block)) {
         ASN1Sequence key = ASN1Sequence.getInstance(block.getContent());
@@ -80,13 +95,17 @@ public final class KeyFile {
     } catch (IOException | RuntimeException e) {
       throw new IOException(file + " is not a plain RSA or EC private key, or is damaged", e);
     }
-    throw new IOException(file + " is encrypted; decrypt it with: openssl pkey");
+    return decryptor.decrypt(block);
   }
 
   /** Returns the blocks whose type ends like this, or all of a DER file. There is at least one. */
   public static List<PemObject> blocks(Path file, String type) throws IOException {
-    List<PemObject> blocks =
-        read(file, InputFile.bytes(file, MAX_BYTES), found -> found.endsWith(type));
+    return blocks(file, InputFile.bytes(file, MAX_BYTES), type);
+  }
+
+  /** Likewise, for a file that has been read. */
+  public static List<PemObject> blocks(Path file, byte[] content, String type) throws IOException {
+    List<PemObject> blocks = read(file, content, found -> found.endsWith(type));
     if (blocks.isEmpty()) {
       throw new IOException(file + " is not DER, and has no PEM block of type " + type);
     }

@@ -2,7 +2,9 @@ package org.csprop.dnssec.device;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -102,6 +104,17 @@ public final class Validator implements Closeable {
       }
     }
     return result;
+  }
+
+  /**
+   * Returns a host's IPv4 and then IPv6 addresses, which are secure or provably unsigned. An
+   * address written out is returned as it is. The method fits OkHttp's {@code Dns}, and the
+   * resolver of a {@code PropagatingSocketFactory}.
+   *
+   * @throws UnknownHostException if there is none, or either lookup is bogus
+   */
+  public List<InetAddress> addresses(String host) throws UnknownHostException {
+    return HostAddresses.of(host, this::lookup);
   }
 
   /** Tells whether a type can be looked up. Nothing signs RRSIG, nor a meta type like AXFR. */

@@ -39,7 +39,7 @@ final class CaCommand implements Callable<Integer> {
   private static final Duration CA_LIFETIME = Duration.ofDays(3650);
 
   /** So that a device whose clock is a little slow takes a new certificate. */
-  private static final Duration BACKDATING = Duration.ofHours(1);
+  static final Duration BACKDATING = Duration.ofHours(1);
 
   private final SecureRandom random = new SecureRandom();
   private final Instant now = Instant.now();
@@ -76,9 +76,7 @@ final class CaCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, GeneralSecurityException {
-    if (days < 1 || days > CA_LIFETIME.toDays()) {
-      throw new IllegalArgumentException("--days must be from 1 to " + CA_LIFETIME.toDays());
-    }
+    Duration lifetime = lifetime(days);
     names.replaceAll(Issuer::canonical);
     if (chosenStem != null && !chosenStem.matches("\\w[\\w.-]{0,99}")) {
       throw new IllegalArgumentException("--stem takes letters, digits, dots and dashes");
@@ -98,20 +96,24 @@ final class CaCommand implements Callable<Integer> {
     OutputFile.checkAbsent(directory.resolve(stem + ".pem"));
 
     Identity authority = authority();
-    Issuer issuer = issuer(Duration.ofDays(days));
+    Issuer issuer = issuer(lifetime);
     save(
         stem, client ? issuer.client(names, key, authority) : issuer.server(names, key, authority));
     return 0;
   }
 
   private Identity authority() throws IOException, GeneralSecurityException {
-    Path certificateFile = directory.resolve("ca.pem");
-    Path keyFile = directory.resolve("ca.key");
-    if (!Files.exists(certificateFile) && !Files.exists(keyFile)) {
+    if (!Files.exists(directory.resolve("ca.pem")) && !Files.exists(directory.resolve("ca.key"))) {
       // Two private CAs of one name would be hard to tell apart in a trust store.
       String name = String.format("CSProp private CA %08x", random.nextInt());
       return save("ca", issuer(CA_LIFETIME).authority(name, generate(), null));
     }
+    return authorityIn(directory, now);
+  }
+
+  static Identity authorityIn(Path directory, Instant now) throws IOException {
+    Path certificateFile = directory.resolve("ca.pem");
+    Path keyFile = directory.resolve("ca.key");
     X509Certificate certificate = Credentials.certificates(certificateFile).get(0);
     Identity authority = new Identity(Credentials.privateKey(keyFile), List.of(certificate));
     if (!Credentials.arePair(authority.key(), certificate.getPublicKey())) {
@@ -122,6 +124,13 @@ final class CaCommand implements Callable<Integer> {
       throw new IOException(certificateFile + " has expired or is no CA; choose another --dir");
     }
     return authority;
+  }
+
+  static Duration lifetime(int days) {
+    if (days < 1 || days > CA_LIFETIME.toDays()) {
+      throw new IllegalArgumentException("--days must be from 1 to " + CA_LIFETIME.toDays());
+    }
+    return Duration.ofDays(days);
   }
 
   private Issuer issuer(Duration lifetime) {

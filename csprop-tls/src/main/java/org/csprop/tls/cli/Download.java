@@ -1,5 +1,6 @@
 package org.csprop.tls.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.csprop.ops.Addresses.MAX_PORT;
 
 import java.io.IOException;
@@ -9,10 +10,13 @@ import java.net.Proxy;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.net.URLDecoder;
 import java.time.Duration;
+import java.util.Base64;
 import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLSocketFactory;
 import org.csprop.cli.config.BadValue;
+import org.csprop.tls.device.PropagatingSocketFactory;
+import org.csprop.tls.device.socket.TlsSocket;
 
 /** One HTTPS GET, whose failures carry curl's exit codes. */
 final class Download {
@@ -25,12 +29,14 @@ final class Download {
       throw new BadValue("--timeout", "--timeout must be at least 1 second");
     }
     timeoutMillis = (int) Math.min(timeout.toMillis(), Integer.MAX_VALUE);
-    String problem = "'" + text + "' is not an https URL; write it like https://example.com/";
+    // A mistyped URL may hold a password.
+    String shown = text.replaceFirst("(?s)^(\\w+:/+)?.*@", "$1");
+    String problem = "'" + shown + "' is not an https URL; write it like https://example.com/";
     URI uri;
     try {
       uri = new URI(new URI(text).toASCIIString());
     } catch (URISyntaxException e) {
-      throw new IllegalArgumentException(problem, e);
+      throw new IllegalArgumentException(problem + " (" + e.getReason() + ")");
     }
     if (!"https".equalsIgnoreCase(uri.getScheme()) || uri.getRawAuthority() == null) {
       throw new IllegalArgumentException(problem);
@@ -42,7 +48,8 @@ final class Download {
   }
 
   /** Streams the body, and returns the HTTP status. */
-  int run(SSLSocketFactory factory, PrintStream out) throws IOException, TransferFailure {
+  int run(PropagatingSocketFactory sockets, PrintStream out) throws IOException, TransferFailure {
+    OneConnection factory = new OneConnection(sockets);
     // Without a default, a new connection starts the JDK's own TLS and reads all its roots.
     HttpsURLConnection.setDefaultSSLSocketFactory(factory);
     HttpsURLConnection connection = (HttpsURLConnection) url.openConnection(Proxy.NO_PROXY);
@@ -52,23 +59,51 @@ final class Download {
     connection.setReadTimeout(timeoutMillis);
     connection.setRequestProperty("Accept", "*/*");
     connection.setRequestProperty("Connection", "close");
+    if (url.getUserInfo() != null) {
+      connection.setRequestProperty("Authorization", basic(url.getUserInfo()));
+    }
     try {
       connection.connect();
     } catch (IOException e) {
       throw failure(e, TransferFailure.HANDSHAKE);
     }
     try {
+      int status = status(connection, factory.socket());
+      try {
+        copyBody(connection, status, out);
+      } catch (IOException e) {
+        boolean isFramed =
+            connection.getHeaderField("Transfer-Encoding") != null
+                || connection.getContentLengthLong() >= 0;
+        throw isFramed && factory.socket().hasInputEnded()
+            ? failure(new IOException("the body was cut short"), TransferFailure.PARTIAL)
+            : failure(e, TransferFailure.STREAM);
+      }
+      return status;
+    } finally {
+      connection.disconnect();
+    }
+  }
+
+  private int status(HttpsURLConnection connection, TlsSocket socket) throws TransferFailure {
+    try {
       int status = connection.getResponseCode();
       if (status < 0) {
         throw new IOException("the reply is not HTTP");
       }
-      copyBody(connection, status, out);
       return status;
     } catch (IOException e) {
-      throw failure(e, TransferFailure.STREAM);
-    } finally {
-      connection.disconnect();
+      throw socket.hasInputEnded() && !socket.hasReadData()
+          ? failure(new IOException("the reply is empty"), TransferFailure.EMPTY)
+          : failure(socket.readFailure().orElse(e), TransferFailure.STREAM);
     }
+  }
+
+  /** The escapes stand for bytes, and a plus sign for itself. */
+  private static String basic(String userInfo) {
+    String pair = userInfo.contains(":") ? userInfo : userInfo + ":";
+    byte[] bytes = URLDecoder.decode(pair.replace("+", "%2B"), ISO_8859_1).getBytes(ISO_8859_1);
+    return "Basic " + Base64.getEncoder().encodeToString(bytes);
   }
 
   private static void copyBody(HttpsURLConnection connection, int status, PrintStream out)
@@ -79,7 +114,8 @@ final class Download {
         status != 204 && status != 304 && connection.getHeaderField("Transfer-Encoding") == null;
     long promised = connection.getContentLengthLong();
     if (isCounted && count < promised) {
-      throw new TransferFailure(18, "the body ended after " + count + " of " + promised + " bytes");
+      throw new TransferFailure(
+          TransferFailure.PARTIAL, "the body ended after " + count + " of " + promised + " bytes");
     }
   }
 

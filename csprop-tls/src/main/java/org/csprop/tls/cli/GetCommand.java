@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ import java.util.concurrent.Callable;
 import org.csprop.cli.config.BadValue;
 import org.csprop.tls.device.HandshakeReport;
 import org.csprop.tls.device.PropagatingSocketFactory;
-import org.csprop.tls.pki.Credentials;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,8 +34,9 @@ import picocli.CommandLine.Spec;
       "23:The body could not be written",
       "28:Timed out",
       "35:The handshake failed",
+      "52:The reply was empty",
       "56:The reply could not be read",
-      "60:The origin's certificate is not trusted"
+      "60:The origin's certificate is not trusted, or is revoked"
     },
     footer = {
       "%nExample:",
@@ -46,8 +45,11 @@ import picocli.CommandLine.Spec;
 final class GetCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin TrustOptions trust;
+  @Mixin ClientKeyOptions clientKey;
 
-  @Parameters(paramLabel = "URL", description = "What to fetch. Redirects are not followed.")
+  @Parameters(
+      paramLabel = "URL",
+      description = "What to fetch. A user:password@ in it is sent. Redirects are not followed.")
   String url;
 
   @Option(names = "--relay", description = "Have the gateway carry the TLS bytes too.")
@@ -60,15 +62,6 @@ final class GetCommand implements Callable<Integer> {
       names = "--rsa-key-exchange",
       description = "Offer only TLS 1.2's RSA key exchange, which has no forward secrecy.")
   boolean rsaKeyExchange;
-
-  @Option(names = "--cert", paramLabel = "FILE", description = "The client's certificate chain.")
-  @Nullable Path certificate;
-
-  @Option(
-      names = "--key",
-      paramLabel = "FILE",
-      description = "The client's RSA or EC key (default: the one in --cert).")
-  @Nullable Path key;
 
   @Option(
       names = "--timeout",
@@ -115,16 +108,7 @@ final class GetCommand implements Callable<Integer> {
     if (rsaKeyExchange) {
       builder.rsaKeyExchange();
     }
-    if (certificate != null) {
-      builder.clientCertificate(
-          BadValue.check("--cert", certificate, Credentials::certificates),
-          BadValue.check(
-              key != null ? "--key" : "--cert",
-              key != null ? key : certificate,
-              Credentials::privateKey));
-    } else if (key != null) {
-      throw new BadValue("--key", "--key needs --cert, the certificate that goes with it");
-    }
+    clientKey.addTo(builder);
     return builder;
   }
 }

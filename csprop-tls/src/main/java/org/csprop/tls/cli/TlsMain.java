@@ -14,6 +14,7 @@ import picocli.CommandLine.ScopeType;
       GatewayCommand.class,
       GetCommand.class,
       CaCommand.class,
+      RevokeCommand.class,
       LakeCommand.class,
       ServerTestbedCommand.class
     },

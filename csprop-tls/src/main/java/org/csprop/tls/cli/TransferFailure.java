@@ -12,7 +12,9 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** A client's work that did not finish, with curl's exit code for the cause. */
 final class TransferFailure extends Exception {
+  static final int PARTIAL = 18;
   static final int HANDSHAKE = 35;
+  static final int EMPTY = 52;
   static final int STREAM = 56;
 
   private static final long serialVersionUID = 1L;

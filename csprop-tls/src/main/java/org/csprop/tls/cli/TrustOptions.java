@@ -41,6 +41,12 @@ final class TrustOptions {
       description = "Trust these roots, not the JVM's.")
   @Nullable Path roots;
 
+  @Option(
+      names = {"--crlfile", "--crl"},
+      paramLabel = "FILE",
+      description = "Check revocation. Each CA in the chain then needs a current CRL in this file.")
+  @Nullable Path crls;
+
   boolean hasGateway() {
     return !gateways.isEmpty() || discover.isOn();
   }
@@ -73,6 +79,9 @@ final class TrustOptions {
   private PropagatingSocketFactory.Builder withRoots(PropagatingSocketFactory.Builder builder)
       throws IOException {
     device.time().ifPresent(builder::at);
+    if (crls != null) {
+      BadValue.check("--crl", crls, builder::crls);
+    }
     return roots == null ? builder : BadValue.check("--cacert", roots, builder::trust);
   }
 }

@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
 import java.security.SecureRandom;
+import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,13 +18,20 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.net.SocketFactory;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.X509KeyManager;
 import javax.net.ssl.X509TrustManager;
 import org.csprop.ops.BuildDate;
 import org.csprop.proof.ProofPolicy;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
+import org.csprop.tls.device.engine.ClientContext;
+import org.csprop.tls.device.handshake.ChainManager;
 import org.csprop.tls.device.handshake.ClientCertificate;
+import org.csprop.tls.device.handshake.ClientIdentity;
+import org.csprop.tls.device.handshake.ManagedKeys;
+import org.csprop.tls.device.handshake.NameSource;
 import org.csprop.tls.device.handshake.Offer;
 import org.csprop.tls.device.handshake.TlsSettings;
 import org.csprop.tls.device.link.GatewaySet;
@@ -31,11 +40,12 @@ import org.csprop.tls.device.socket.TlsSocket;
 import org.csprop.tls.device.trust.DialledName;
 import org.csprop.tls.device.trust.Trust;
 import org.csprop.tls.pki.Credentials;
+import org.csprop.tls.pki.Revocations;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes TLS client sockets whose RSA work is done by an untrusted gateway. Every handshake checks
- * the path and the host's name; no setting turns either off. The JVM's {@code
+ * Makes TLS client sockets whose signatures are proven by an untrusted gateway. Every handshake
+ * checks the path and the host's name; no setting turns either off. The JVM's {@code
  * jdk.tls.disabledAlgorithms} applies, as it stood when the factory was built.
  *
  * <p>Keep one factory: it holds the secret prime, the connection to the gateway and the
@@ -45,7 +55,15 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
   /** The default time that one handshake waits for gateways, in all. */
   public static final int DEFAULT_GATEWAY_SECONDS = 3;
 
+  /** Finds the addresses of a host. {@code Validator::addresses} is one. */
+  public interface Resolver {
+    /** Returns the addresses of a name in ASCII, in the order to try them. It may block. */
+    List<InetAddress> resolve(String name) throws UnknownHostException;
+  }
+
   final TlsSettings settings;
+  private final X509TrustManager trustManager;
+  private @Nullable SSLContext context;
 
   private PropagatingSocketFactory(Builder builder) throws GeneralSecurityException {
     Checker checker = builder.checker != null ? builder.checker : Checker.of(Check.WITNESS);
@@ -53,14 +71,25 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
     Consumer<HandshakeReport> listener = builder.listener;
     settings =
         new TlsSettings(
-            new GatewaySet(builder.gateways, builder.transport, builder.gatewayTimeout),
+            new GatewaySet(
+                builder.gateways,
+                builder.transport,
+                builder.gatewayTimeout,
+                !builder.requireProofs),
             builder.relay,
             new ProofPolicy(checker, builder.requireProofs),
-            new Trust(builder.roots, builder.time, floor, builder.cachedCertificates),
+            new Trust(
+                builder.roots,
+                builder.revocations,
+                builder.time,
+                floor,
+                builder.cachedCertificates),
             Suite.offered(builder.protocols, builder.keyExchange),
+            builder.names,
             builder.identity,
             builder.random != null ? builder.random : new SecureRandom(),
             (protocol, suite, work) -> listener.accept(new HandshakeReport(protocol, suite, work)));
+    trustManager = new ChainManager(settings);
   }
 
   /** Starts a factory with the witness check, the side channel and the JVM's trust store. */
@@ -93,9 +122,23 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
     return new Builder(List::of).checker(Checker.of(Check.FULL));
   }
 
-  /** Returns the trust manager that judges paths, which OkHttp asks for. */
+  /**
+   * Returns a context whose sockets and engines have this factory's settings. An engine always uses
+   * the side channel, and waits for proofs only in its delegated tasks.
+   */
+  public synchronized SSLContext sslContext() {
+    if (context == null) {
+      context = new ClientContext(settings, this);
+    }
+    return context;
+  }
+
+  /**
+   * Returns the trust manager that OkHttp asks for. In any other {@link SSLContext} it can have
+   * only the chain proven, so there it refuses every origin if proofs are required.
+   */
   public X509TrustManager trustManager() {
-    return settings.trust.manager();
+    return trustManager;
   }
 
   @Override
@@ -144,14 +187,14 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
     return connect(DialledName.of(host), address(host.getHostAddress(), port), from);
   }
 
-  /** Closes the idle connection to the gateway. Open sockets go on working. */
+  /** Closes the idle connection to the gateway, and ends its probes. Open sockets go on working. */
   @Override
   public void close() {
-    settings.gateways.sideChannel.close();
+    settings.gateways.close();
   }
 
   private InetSocketAddress address(String host, int port) {
-    return settings.relay
+    return settings.relay || settings.names != null
         ? InetSocketAddress.createUnresolved(host, port)
         : new InetSocketAddress(host, port);
   }
@@ -188,7 +231,9 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
     private List<String> protocols = List.of(Suite.TLS13, Suite.TLS12);
     private Suite.KeyExchange keyExchange = Suite.KeyExchange.EPHEMERAL;
     private @Nullable List<X509Certificate> roots;
-    private @Nullable ClientCertificate identity;
+    private @Nullable Revocations revocations;
+    private @Nullable NameSource names;
+    private @Nullable ClientIdentity identity;
     private int cachedCertificates = 64;
     private @Nullable Instant time;
     private @Nullable Instant floor;
@@ -205,7 +250,7 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
       return this;
     }
 
-    /** Fails a handshake whose RSA signature gets a good proof from no gateway. */
+    /** Fails a handshake whose RSA or ECDSA signature gets a good proof from no gateway. */
     public Builder requireProofs() {
       requireProofs = true;
       return this;
@@ -250,11 +295,49 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
     }
 
     /**
-     * Authenticates the device with an RSA or EC key and its chain, leaf first. The premaster is
+     * Checks revocation, and fails closed: each certificate below the root then needs a current CRL
+     * from its issuer, and must be listed in none.
+     */
+    public Builder crls(Collection<X509CRL> lists) {
+      revocations = Revocations.of(lists);
+      return this;
+    }
+
+    /** Like {@link #crls(Collection)}, from a PEM or DER file that is read again if it changes. */
+    public Builder crls(Path file) throws IOException {
+      revocations = Revocations.in(file);
+      return this;
+    }
+
+    /**
+     * Has the sockets that this factory connects go only to the resolver's addresses. Where the
+     * application connects by itself, a name that the resolver refuses fails the handshake.
+     */
+    public Builder resolver(Resolver resolver) {
+      names =
+          name -> {
+            List<InetAddress> addresses = List.copyOf(resolver.resolve(name.toString()));
+            if (addresses.isEmpty()) {
+              throw new UnknownHostException(name + " has no address");
+            }
+            return addresses;
+          };
+      return this;
+    }
+
+    /**
+     * Authenticates the device with an RSA, EC or Ed25519 key and its chain, leaf first. A key that
+     * cannot be extracted signs through its provider, which must be installed. The premaster is
      * then never propagated: a gateway could swap in its own and act as the device.
      */
     public Builder clientCertificate(List<X509Certificate> chain, PrivateKey key) {
-      identity = new ClientCertificate(chain, key);
+      identity = ClientCertificate.of(chain, key);
+      return this;
+    }
+
+    /** Like {@link #clientCertificate(List, PrivateKey)}, with a choice at each handshake. */
+    public Builder clientCertificate(X509KeyManager keys) {
+      identity = new ManagedKeys(keys);
       return this;
     }
 

@@ -1,5 +1,7 @@
 package org.csprop.tls.pki;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,23 +10,35 @@ import java.security.InvalidKeyException;
 import java.security.KeyFactory;
 import java.security.KeyStore;
 import java.security.PrivateKey;
+import java.security.ProviderException;
 import java.security.PublicKey;
 import java.security.Signature;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.jcajce.provider.asymmetric.edec.KeyFactorySpi;
 import org.bouncycastle.util.io.pem.PemObject;
+import org.csprop.ops.io.InputFile;
 import org.csprop.ops.io.KeyFile;
+import org.csprop.ops.io.KeyForm;
 
 /** Certificates and their private keys. Files are PEM or DER, and one PEM file may hold both. */
 public final class Credentials {
+  private static final String ED25519 = "1.3.101.112";
+
+  /** Some tokens refuse to sign an empty message. */
+  private static final String PAIRING_TEXT = "CSProp pairing test";
 
   private Credentials() {}
 
@@ -36,8 +50,13 @@ public final class Credentials {
 
   /** Returns a file's certificates in order; there is at least one. */
   public static List<X509Certificate> certificates(Path file) throws IOException {
+    return certificates(file, InputFile.bytes(file, KeyFile.MAX_BYTES));
+  }
+
+  /** Likewise, for a file that has been read. */
+  public static List<X509Certificate> certificates(Path file, byte[] content) throws IOException {
     List<X509Certificate> certificates = new ArrayList<>();
-    for (PemObject block : KeyFile.blocks(file, "CERTIFICATE")) {
+    for (PemObject block : KeyFile.blocks(file, content, "CERTIFICATE")) {
       try {
         certificates.add(certificate(block.getContent()));
       } catch (CertificateException e) {
@@ -49,29 +68,74 @@ public final class Credentials {
     return certificates;
   }
 
-  /** Returns a file's first private key: RSA or EC, in PKCS#8 or its own older format. */
-  public static PrivateKey privateKey(Path file) throws IOException {
-    PrivateKeyInfo info = KeyFile.privateKey(file);
-    try {
-      boolean isRsa =
-          info.getPrivateKeyAlgorithm().getAlgorithm().equals(PKCSObjectIdentifiers.rsaEncryption);
-      return KeyFactory.getInstance(isRsa ? "RSA" : "EC")
-          .generatePrivate(new PKCS8EncodedKeySpec(info.getEncoded()));
-    } catch (GeneralSecurityException | RuntimeException e) {
+  /** Returns a file's CRLs; there is at least one. */
+  public static List<X509CRL> crls(Path file) throws IOException {
+    List<X509CRL> crls = new ArrayList<>();
+    for (PemObject block : KeyFile.blocks(file, "X509 CRL")) {
+      try {
+        crls.add(
+            (X509CRL)
+                CertificateFactory.getInstance("X.509")
+                    .generateCRL(new ByteArrayInputStream(block.getContent())));
+      } catch (GeneralSecurityException e) {
+        throw new IOException(
+            "entry " + (crls.size() + 1) + " of " + file + " is not a valid CRL", e);
+      }
+    }
+    return crls;
+  }
 
-      throw new IOException(file + " is not a plain RSA or EC private key, or is damaged", e);
+  /** Returns a file's first private key: RSA, EC or Ed25519, in PKCS#8 or an older format. */
+  public static PrivateKey privateKey(Path file) throws IOException {
+    return privateKey(KeyFile.privateKey(file), file);
+  }
+
+  /** Likewise, for a key that has been read from the file. */
+  public static PrivateKey privateKey(PrivateKeyInfo info, Path file) throws IOException {
+    try {
+      ASN1ObjectIdentifier algorithm = info.getPrivateKeyAlgorithm().getAlgorithm();
+      if (algorithm.getId().equals(ED25519)) {
+        // Java 11 has no factory for these.
+        return new KeyFactorySpi.Ed25519().generatePrivate(info);
+      }
+      return KeyFactory.getInstance(
+              algorithm.equals(PKCSObjectIdentifiers.rsaEncryption) ? "RSA" : "EC")
+          .generatePrivate(new PKCS8EncodedKeySpec(info.getEncoded()));
+    } catch (GeneralSecurityException | IOException | RuntimeException e) {
+      throw new IOException(
+          file + " is not a plain RSA, EC or Ed25519 private key, or is damaged", e);
     }
   }
 
-  /** Tells whether an RSA or EC private key belongs to a public key. */
+  public static boolean isEd25519(PublicKey key) {
+    return SubjectPublicKeyInfo.getInstance(key.getEncoded())
+        .getAlgorithm()
+        .getAlgorithm()
+        .getId()
+        .equals(ED25519);
+  }
+
+  /** Tells whether an RSA, EC or Ed25519 private key belongs to a public key. */
   public static boolean arePair(PrivateKey secret, PublicKey key) {
     try {
-      Signature signature = Signature.getInstance(signingAlgorithm(secret));
-      signature.initSign(secret);
-      byte[] signed = signature.sign();
-      signature.initVerify(key);
-      return signature.verify(signed);
-    } catch (GeneralSecurityException e) {
+      byte[] pkcs8 = secret.getEncoded();
+      if (pkcs8 != null && isEd25519(key)) {
+        // Only the points are compared, since Java 11 adds a parameter to the key's identifier.
+        return KeyForm.PKCS8
+            .publicKey(ASN1Sequence.getInstance(pkcs8))
+            .getPublicKeyData()
+            .equals(SubjectPublicKeyInfo.getInstance(key.getEncoded()).getPublicKeyData());
+      }
+      String algorithm = isEd25519(key) ? "Ed25519" : signingAlgorithm(secret);
+      Signature signer = Signature.getInstance(algorithm);
+      signer.initSign(secret);
+      signer.update(PAIRING_TEXT.getBytes(US_ASCII));
+      // The first is now tied to the secret's provider, which may not verify.
+      Signature verifier = Signature.getInstance(algorithm);
+      verifier.initVerify(key);
+      verifier.update(PAIRING_TEXT.getBytes(US_ASCII));
+      return verifier.verify(signer.sign());
+    } catch (GeneralSecurityException | IOException | ProviderException e) {
       return false;
     }
   }

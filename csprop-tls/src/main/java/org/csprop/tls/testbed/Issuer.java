@@ -7,33 +7,44 @@ import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.PrivateKey;
 import java.security.SecureRandom;
+import java.security.cert.X509CRL;
+import java.security.cert.X509CRLEntry;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.X500NameBuilder;
 import org.bouncycastle.asn1.x500.style.BCStyle;
 import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.CRLNumber;
+import org.bouncycastle.asn1.x509.CRLReason;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.cert.X509v2CRLBuilder;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
+import org.bouncycastle.cert.jcajce.JcaX509v2CRLBuilder;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.ContentSigner;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.IPAddress;
 import org.csprop.tls.pki.Credentials;
 import org.jspecify.annotations.Nullable;
 
-/** Makes certificates that are valid for one span of time, for RSA or EC keys. */
+/** Makes certificates and CRLs that are valid for one span of time, for RSA or EC keys. */
 public final class Issuer {
   private static final int SERIAL_BITS = 127;
   private static final int MAX_COMMON_NAME = 64;
@@ -97,6 +108,38 @@ public final class Issuer {
     return leaf(names, KeyPurposeId.id_kp_clientAuth, key, parent);
   }
 
+  /** Returns a CRL in DER, with all that the earlier ones list and these certificates. */
+  public byte[] crl(Identity authority, List<X509CRL> earlier, List<X509Certificate> revoked)
+      throws GeneralSecurityException, IOException {
+    Map<BigInteger, Date> entries = new TreeMap<>();
+    revoked.forEach(certificate -> entries.put(certificate.getSerialNumber(), Date.from(from)));
+    BigInteger number = BigInteger.ZERO;
+    for (X509CRL crl : earlier) {
+      for (X509CRLEntry entry :
+          Objects.requireNonNullElse(crl.getRevokedCertificates(), Set.<X509CRLEntry>of())) {
+        entries.put(entry.getSerialNumber(), entry.getRevocationDate());
+      }
+      byte[] old = crl.getExtensionValue(Extension.cRLNumber.getId());
+      if (old != null) {
+        number =
+            number.max(
+                CRLNumber.getInstance(JcaX509ExtensionUtils.parseExtensionValue(old))
+                    .getCRLNumber());
+      }
+    }
+    X509v2CRLBuilder builder =
+        new JcaX509v2CRLBuilder(authority.certificate(), Date.from(from))
+            .setNextUpdate(Date.from(until))
+            .addExtension(Extension.cRLNumber, false, new CRLNumber(number.add(BigInteger.ONE)))
+            .addExtension(
+                Extension.authorityKeyIdentifier,
+                false,
+                new JcaX509ExtensionUtils()
+                    .createAuthorityKeyIdentifier(authority.certificate().getPublicKey()));
+    entries.forEach((serial, date) -> builder.addCRLEntry(serial, date, CRLReason.unspecified));
+    return builder.build(signer(authority.key())).getEncoded();
+  }
+
   private Identity leaf(List<String> names, KeyPurposeId purpose, KeyPair key, Identity parent)
       throws GeneralSecurityException, IOException {
     GeneralName[] alternatives =
@@ -151,12 +194,15 @@ public final class Issuer {
     List<X509Certificate> chain = new ArrayList<>(parent == null ? List.of() : parent.chain());
     // A root is not sent.
     chain.removeIf(ca -> ca.getSubjectX500Principal().equals(ca.getIssuerX500Principal()));
+    chain.add(0, Credentials.certificate(builder.build(signer(signer)).getEncoded()));
+    return new Identity(key.getPrivate(), chain);
+  }
+
+  private static ContentSigner signer(PrivateKey key) throws GeneralSecurityException {
     try {
-      var signing = new JcaContentSignerBuilder(Credentials.signingAlgorithm(signer));
-      chain.add(0, Credentials.certificate(builder.build(signing.build(signer)).getEncoded()));
+      return new JcaContentSignerBuilder(Credentials.signingAlgorithm(key)).build(key);
     } catch (OperatorCreationException e) {
       throw new GeneralSecurityException("the CA's key cannot sign", e);
     }
-    return new Identity(key.getPrivate(), chain);
   }
 }

@@ -15,6 +15,7 @@ import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.csprop.curve.EcdsaKey;
 import org.csprop.proof.Claim;
 import org.csprop.proof.EcdsaSigningKey;
+import org.csprop.proof.EddsaSigningKey;
 import org.csprop.proof.RsaSigningKey;
 import org.csprop.proof.SigningKey;
 import org.csprop.proof.Wanted;
@@ -62,6 +63,9 @@ public final class TlsSignature {
   private static final Map<Integer, Hash> ECDSA_CODES =
       Map.of(0x0403, Hash.SHA256, 0x0503, Hash.SHA384, 0x0603, Hash.SHA512);
 
+  /** RFC 8410's identifiers, each of which names both a key and its signatures. */
+  private static final String EDWARDS_ARC = "1.3.101.";
+
   public final SigningKey key;
   public final byte[] bytes;
 
@@ -75,11 +79,14 @@ public final class TlsSignature {
     this.message = message;
   }
 
-  /** Returns a certificate's signature, unless its key or algorithm is not propagated. */
+  /** Returns a certificate's signature, unless its key or algorithm is left to the JDK. */
   public static Optional<TlsSignature> onCertificate(X509Certificate subject, PublicKey issuer) {
     Hash ecdsaHash = ECDSA_OIDS.get(subject.getSigAlgOID());
     if (ecdsaHash != null && subject.getSigAlgParams() == null) {
       return ecdsa(issuer, ecdsaHash, subject.getSignature(), () -> signedPart(subject));
+    }
+    if (subject.getSigAlgOID().startsWith(EDWARDS_ARC) && subject.getSigAlgParams() == null) {
+      return eddsa(subject, issuer);
     }
     // A key's own PSS parameters restrict its signatures, which is left to the JDK.
     if (!(issuer instanceof RSAPublicKey) || ((RSAPublicKey) issuer).getParams() != null) {
@@ -140,6 +147,24 @@ public final class TlsSignature {
     try {
       return EcdsaKey.of(SubjectPublicKeyInfo.getInstance(signer.getEncoded()))
           .map(key -> new TlsSignature(EcdsaSigningKey.withDer(key, hash), bytes, message));
+    } catch (IllegalArgumentException notAPoint) {
+      return Optional.empty();
+    }
+  }
+
+  /** It has no proof, but Java 11 could not verify it at all. */
+  private static Optional<TlsSignature> eddsa(X509Certificate subject, PublicKey issuer) {
+    return eddsaKey(subject.getSigAlgOID(), issuer)
+        .map(key -> new TlsSignature(key, subject.getSignature(), () -> signedPart(subject)));
+  }
+
+  /** Returns the signer's key, if it is EdDSA and makes signatures of this identifier. */
+  public static Optional<EddsaSigningKey> eddsaKey(String oid, PublicKey signer) {
+    SubjectPublicKeyInfo info = SubjectPublicKeyInfo.getInstance(signer.getEncoded());
+    try {
+      return info.getAlgorithm().getAlgorithm().getId().equals(oid)
+          ? EddsaSigningKey.of(info)
+          : Optional.empty();
     } catch (IllegalArgumentException notAPoint) {
       return Optional.empty();
     }

@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.csprop.ops.Addresses;
 import org.csprop.testkit.Daemon;
 import org.csprop.testkit.Listener;
@@ -81,7 +83,11 @@ class CommandsTest {
     "'HTTP/1.0 404 Not Found|Content-Length: 2||no', 0, '\"status\":404'",
     "'HTTP/1.0 302 Found|Location: https://localhost:1/||', 0, '\"status\":302'",
     "'HTTP/1.1 200 OK|Content-Length: 9||cut', 18, 3 of 9 bytes",
-    "'HTTP/1.1 200 OK|Transfer-Encoding: chunked||9|cut', 56, EOF",
+    "'HTTP/1.1 200 OK|Transfer-Encoding: chunked||9|cut', 18, cut short",
+    "'HTTP/1.1 200 OK|Transfer-Encoding: chunked||3|cut|', 18, cut short",
+    "'HTTP/1.1 200 OK|Transfer-Encoding: chunked||xyz|cut|0||', 56, chunk",
+    "'', 52, empty",
+    "HTTP, 56, head",
     "'SSH-2.0-OpenSSH||', 56, HTTP"
   })
   void getJudgesTheReply(String reply, int exit, String text) throws Exception {
@@ -102,6 +108,60 @@ class CommandsTest {
         };
     try (ScriptedOrigin origin = new ScriptedOrigin(PKI.server(), hangUp)) {
       assertFails(get(origin.port(), "--relay"), 56, "close_notify");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', 52, empty",
+    "'HTTP/1.1 200 OK|Content-Length: 9||cut', 18, cut short",
+    "'HTTP/1.1 200 OK|Transfer-Encoding: chunked||9|cut', 18, cut short"
+  })
+  void soItDoesWithNoCloseNotifyAndAsksOnlyOnce(String reply, int exit, String text)
+      throws Exception {
+    AtomicInteger requests = new AtomicInteger();
+    ScriptedOrigin.Application hangUp =
+        tls -> {
+          ScriptedOrigin.readHead(tls);
+          requests.incrementAndGet();
+          tls.getOutputStream().write(reply.replace("|", "\r\n").getBytes(US_ASCII));
+        };
+    try (ScriptedOrigin origin = new ScriptedOrigin(PKI.server(), hangUp)) {
+      assertFails(get(origin.port()), exit, text);
+    }
+    assertThat(requests).hasValue(1);
+  }
+
+  @Test
+  void aPasswordInTheUrlIsSentAndNeverPrinted() throws Exception {
+    Files.writeString(dir.resolve("users"), "ann:{PLAIN}p@ss+w\u00f6rd\nbob:{PLAIN}\n");
+    Files.writeString(dir.resolve("page"), "private");
+    try (RealServer nginx =
+        RealServer.nginx(dir, "server", "auth_basic x; auth_basic_user_file users;")) {
+      Map.of("ann:p%40ss+w%C3%B6rd@", 200, "bob@", 200, "ann:wrong@", 401, "", 401)
+          .forEach(
+              (user, status) -> {
+                String url = "https://" + user + "localhost:" + nginx.port() + "/page";
+                Run run =
+                    run(
+                        "get",
+                        url,
+                        "--json",
+                        "--gateway",
+                        address,
+                        "--cacert",
+                        dir.resolve("root.pem"));
+                assertThat(run.ok().out()).contains("\"status\":" + status);
+              });
+    }
+    for (String url :
+        List.of(
+            "https://ann:secret@localhost:1/",
+            "https://ann:secret word@localhost/",
+            "ann:secret@localhost")) {
+      assertThat(run("get", url, "--gateway", address).err())
+          .contains("localhost")
+          .doesNotContain("secret");
     }
   }
 

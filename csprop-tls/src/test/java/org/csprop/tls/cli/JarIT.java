@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Random;
 import org.csprop.testkit.Bytecode;
 import org.csprop.testkit.Daemon;
+import org.csprop.testkit.Needs;
 import org.csprop.testkit.Run;
 import org.csprop.tls.fixture.Pki;
 import org.csprop.tls.fixture.RealServer;
@@ -110,6 +111,55 @@ class JarIT {
               List.of("--gateway", "127.0.0.1:" + Daemon.freePort()));
       assertThat(run.ok().out()).isEqualTo("hello");
       assertThat(run.err()).contains("verified in full", "Connection refused");
+    }
+  }
+
+  @Test
+  void ed25519SignsChainsCrlsAndClientsOnJava11() throws Exception {
+    String script =
+        """
+        make() { name=$1; shift; openssl req -x509 -newkey ed25519 -noenc -keyout $name.key -out $name.pem -subj /CN=$name "$@"; }
+        make rest
+        mkdir other; cd other; make rest; cd ..
+        make server -CA rest.pem -CAkey rest.key -addext subjectAltName=DNS:localhost
+        make client -CA rest.pem -CAkey rest.key
+        openssl pkcs12 -export -in client.pem -inkey client.key -out client.p12 -passout pass:four
+        touch index
+        printf '[ca]\\ndefault_ca=ca\\ndatabase=index\\ndefault_crl_days=1\\ndefault_md=default\\n' >ca.cnf
+        ca() { openssl ca -config ca.cnf -cert rest.pem -keyfile rest.key "$@"; }
+        ca -gencrl -out clean.crl
+        ca -revoke server.pem
+        ca -gencrl -out listing.crl
+        """;
+    Needs.program("openssl");
+    Run.program(dir, "sh", "-ec", script).ok();
+    try (RealServer server =
+        RealServer.openssl(dir, "-Verify", 1, "-verify_return_error", "-CAfile", "rest.pem")) {
+      List<Object> get =
+          List.of(
+              "-jar",
+              JAR,
+              "get",
+              "https://localhost:" + server.port(),
+              "--json",
+              "--gateway=127.0.0.1:1",
+              "--cert=client.p12:four");
+      String java = Needs.java11().resolve("bin/java").toString();
+      assertThat(Run.program(dir, java, get, "--cacert=rest.pem", "--crl=clean.crl").ok().out())
+          .contains("\"full\":2");
+      assertThat(Run.program(dir, java, get, "--cacert=rest.pem", "--crl=listing.crl").err())
+          .contains("was revoked");
+      assertThat(Run.program(dir, java, get, "--cacert=other/rest.pem").exit()).isEqualTo(60);
+    }
+  }
+
+  @Test
+  void anUnreachableNetworkIsCurls7() {
+    List<Object> withNoRoutes = List.of("--net", "--map-root-user", Run.java(), "-jar", JAR);
+    for (String command :
+        List.of("get https://192.0.2.1/ --gateway=127.0.0.1:1", "lake connect 192.0.2.1:4434")) {
+      Run run = Run.program(dir, "unshare", withNoRoutes, command.split(" "));
+      assertThat(run.exit()).as(run.err()).isEqualTo(7);
     }
   }
 }

@@ -2,6 +2,7 @@ package org.csprop.tls.device;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.csprop.tls.fixture.Loopback.counts;
 import static org.csprop.tls.fixture.Loopback.fetch;
@@ -18,6 +19,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.net.SocketFactory;
@@ -29,6 +32,7 @@ import org.csprop.testkit.Daemon;
 import org.csprop.testkit.Listener;
 import org.csprop.tls.device.HandshakeReport.Encryption;
 import org.csprop.tls.device.link.SideChannel;
+import org.csprop.tls.fixture.EngineClient;
 import org.csprop.tls.fixture.Kind;
 import org.csprop.tls.fixture.Loopback;
 import org.csprop.tls.fixture.Pki;
@@ -93,6 +97,73 @@ class BadGatewaysTest {
         assertThatThrownBy(() -> fetch(device.requireProofs(), origin.port()))
             .isInstanceOf(SSLHandshakeException.class)
             .hasMessageContaining("proofs are required");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void soTheyDoThroughAnEngine(Lie lie) throws Exception {
+    try (Tap tap = new Tap(honest, lie)) {
+      for (EngineClient client : EngineClient.values()) {
+        for (Kind kind : Kind.values()) {
+          List<HandshakeReport> reports = new CopyOnWriteArrayList<>();
+          var device = kind.device(tap.address(), PKI).onHandshake(reports::add);
+          try (PropagatingSocketFactory lenient = device.build();
+              PropagatingSocketFactory strict = device.requireProofs().build()) {
+            assertThat(client.get(lenient.sslContext(), origin.port(), "/").get())
+                .isEqualTo("hello");
+            assertThatThrownBy(() -> client.get(strict.sslContext(), origin.port(), "/").get())
+                .hasMessageContaining("proofs are required");
+          }
+          assertThat(reports)
+              .singleElement()
+              .satisfies(report -> assertFinishedAlone(report, kind));
+        }
+      }
+    }
+  }
+
+  @Test
+  void aHungGatewayHoldsUpOneHandshakeAndIsTakenBackOnceItAnswers() throws Exception {
+    CountDownLatch recovery = new CountDownLatch(1);
+    List<HandshakeReport> reports = new ArrayList<>();
+    UnaryOperator<byte[]> hang =
+        proof -> {
+          assertThatCode(recovery::await).doesNotThrowAnyException();
+          return proof;
+        };
+    try (Tap tap = new Tap(honest, hang);
+        PropagatingSocketFactory factory =
+            Kind.TLS13
+                .device(tap.address(), PKI)
+                .gatewayTimeout(Duration.ofSeconds(1))
+                .onHandshake(reports::add)
+                .build()) {
+      fetch(factory, origin.port());
+      fetch(factory, origin.port());
+      assertThat(reports).map(HandshakeReport::gatewayRoundTrips).containsExactly(1, 0);
+      assertThat(reports.get(1).fallbacks()).singleElement().asString().contains("left alone");
+      recovery.countDown();
+      while (reports.get(reports.size() - 1).checks(Check.WITNESS) == 0) {
+        Thread.sleep(100);
+        fetch(factory, origin.port());
+      }
+    }
+  }
+
+  @Test
+  void withRequiredProofsAHungGatewayIsStillAsked() throws Exception {
+    try (Listener hung = new Listener(socket -> socket.getInputStream().readAllBytes());
+        PropagatingSocketFactory factory =
+            Kind.TLS13
+                .device(hung.address(), PKI)
+                .gatewayTimeout(Duration.ofMillis(100))
+                .requireProofs()
+                .build()) {
+      for (int i = 0; i < 2; i++) {
+        assertThatThrownBy(() -> fetch(factory, origin.port()))
+            .hasMessageContaining("timed out after");
       }
     }
   }

@@ -65,7 +65,7 @@ class EcdsaChainsTest {
         assertThat(beside.gatewayRoundTrips()).isOne();
         HandshakeReport relayed = fetch(device.relay(), server.port());
         assertThat(counts(relayed)).containsExactly(3, 0, 0);
-        assertThat(relayed.gatewayRoundTrips()).isEqualTo(kind == Kind.TLS13 ? 1 : 0);
+        assertThat(relayed.gatewayRoundTrips()).isIn(kind.roundTripsByRelay(0));
       }
     }
   }

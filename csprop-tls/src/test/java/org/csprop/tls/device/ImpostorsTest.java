@@ -15,6 +15,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -26,6 +28,7 @@ import org.bouncycastle.tls.SignatureScheme;
 import org.bouncycastle.tls.crypto.TlsCertificate;
 import org.csprop.rsa.Check;
 import org.csprop.rsa.Checker;
+import org.csprop.tls.device.handshake.Caller;
 import org.csprop.tls.device.handshake.Handshake;
 import org.csprop.tls.device.handshake.Offer;
 import org.csprop.tls.device.handshake.Origin;
@@ -35,6 +38,7 @@ import org.csprop.tls.device.link.Propagation;
 import org.csprop.tls.device.policy.Suite;
 import org.csprop.tls.device.trust.HostName;
 import org.csprop.tls.device.trust.Trust;
+import org.csprop.tls.fixture.EngineClient;
 import org.csprop.tls.fixture.Kind;
 import org.csprop.tls.fixture.Loopback;
 import org.csprop.tls.fixture.Pki;
@@ -123,6 +127,51 @@ class ImpostorsTest {
     }
   }
 
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("impostors")
+  void andThroughAnEngine(String what, Identity impostor, String cause) throws Exception {
+    AtomicInteger next = new AtomicInteger();
+    try (ScriptedOrigin origin = new ScriptedOrigin(impostor);
+        Tap tap =
+            new Tap(
+                honest,
+                proof -> genuineProofs.get(next.getAndIncrement() % genuineProofs.size()))) {
+      for (EngineClient client : EngineClient.values()) {
+        for (Kind kind : Kind.values()) {
+          for (InetSocketAddress through : List.of(honest, tap.address())) {
+            next.set(0);
+            try (PropagatingSocketFactory factory = kind.device(through, PKI).build()) {
+              assertThatThrownBy(() -> client.get(factory.sslContext(), origin.port(), "/").get())
+                  .hasMessageFindingMatch(cause);
+            }
+          }
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TLS13", "ECDHE"})
+  void aChainCheckedAheadStillNeedsItsKeyAndItsName(Kind kind) throws Exception {
+    for (Arguments each : impostors().toList()) {
+      Identity impostor = (Identity) each.get()[1];
+      Semaphore heard = new Semaphore(0);
+      try (ScriptedOrigin origin =
+              new ScriptedOrigin(impostor)
+                  .pausingFor(() -> heard.tryAcquire(20, TimeUnit.SECONDS));
+          Tap tap =
+              new Tap(
+                  honest,
+                  proof -> {
+                    heard.release();
+                    return proof;
+                  })) {
+        assertNoHandshake(kind.device(tap.address(), PKI), origin, (String) each.get()[2]);
+        heard.release();
+      }
+    }
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"TLS13", "ECDHE"})
   void forgedEcdsaSignaturesFailWhateverTheProofs(Kind kind) throws Exception {
@@ -152,7 +201,7 @@ class ImpostorsTest {
   @Test
   void aSchemeMustSuitTheVersionAndTheKey() throws Exception {
     TlsCertificate leaf =
-        new OriginCrypto(Pki.RANDOM, new Trust(PKI.roots(), null, Instant.EPOCH, 0), null)
+        new OriginCrypto(Pki.RANDOM, new Trust(PKI.roots(), null, null, Instant.EPOCH, 0), null)
             .createCertificate(PKI.server().certificate().getEncoded());
     assertThatThrownBy(() -> leaf.createVerifier(SignatureScheme.rsa_pkcs1_sha256))
         .hasMessageContaining("forbids PKCS#1");
@@ -236,8 +285,8 @@ class ImpostorsTest {
           new Handshake(
               factory.settings,
               new Offer(factory.settings.suites, factory.settings.policy),
-              HostName.of("localhost"),
-              propagation);
+              (Caller) factory.sslContext().createSSLEngine("localhost", 443),
+              propagation.supply);
       assertThatThrownBy(() -> handshake.getClientCredentials(null))
           .hasMessageContaining("unauthenticated");
     }

@@ -109,6 +109,7 @@ final class PolicyOracle {
       throws IOException {
     SSLParameters parameters = new SSLParameters();
     parameters.setCipherSuites(Suite.names(Suite.offered(List.of(Suite.TLS13, Suite.TLS12), kind)));
+    parameters.setProtocols(new String[] {Suite.TLS13, Suite.TLS12});
     parameters.setAlgorithmConstraints(own);
     if (ports.isEmpty()) {
       Recorder recorder = new Recorder();

@@ -62,6 +62,7 @@ class PolicyTest {
       EC keySize < 384; EC keySize <= 384; EC keySize == 384; EC keySize != 384; EC keySize > 384
       EC keySize >= 384; EC keySize < 384 & usage TLSServer; EC jdkCA & keySize < 384
       rsa_pss_rsae_sha256; RSASSA-PSS; SHA256withRSA; ed25519; EdDSA; ecdsa_secp384r1_sha384
+      CBC; AES_128_CBC; AES_256_CBC; SHA1; SHA-1; HmacSHA1; HmacSHA384
       """;
 
   /** Each policy, and which of the origins it leaves. */
@@ -133,7 +134,7 @@ class PolicyTest {
     Pki.save(dir, "roots", PKI.root());
     assertThat(ask("TLSv1.3, AES_128_GCM, x25519", PolicyOracle.OWN).get(0).get(1))
         .contains("TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384", "SECP256R1")
-        .doesNotContain("TLS_AES", "AES_128", "X25519");
+        .doesNotContain("TLS_AES", "AES_128_GCM", "X25519");
   }
 
   @Test
@@ -212,7 +213,8 @@ class PolicyTest {
         RealServer.openssl(PKI.saveIn(dir), "-Verify", "2", "-CAfile", "root.pem")) {
       fetch(device.build(), server.port());
       assertThatThrownBy(() -> fetch(under("ecdsa_secp256r1_sha256", device), server.port()))
-          .hasMessageContaining("no signature by the client's key that the policy permits");
+          .hasMessageContaining(
+              "no signature that the client's key can make and the policy permits");
     }
   }
 

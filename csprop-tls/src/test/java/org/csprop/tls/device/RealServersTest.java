@@ -57,7 +57,7 @@ class RealServersTest {
 
           HandshakeReport relayed = fetch(device.relay(), server.port());
           assertProven(relayed, kind, check, premasters);
-          assertThat(relayed.gatewayRoundTrips()).isEqualTo(kind == Kind.TLS13 ? 1 : premasters);
+          assertThat(relayed.gatewayRoundTrips()).isIn(kind.roundTripsByRelay(premasters));
         }
       }
     }
@@ -70,7 +70,8 @@ class RealServersTest {
     try (RealServer server = RealServer.openssl(pki.saveIn(dir));
         GatewayServer gateway = Loopback.gateway().build()) {
       var device = kind.device(gateway.listen(Loopback.ANY_PORT), pki).relay().requireProofs();
-      assertThat(fetch(device, server.port()).gatewayRoundTrips()).isEqualTo(roundTrips);
+      assertThat(fetch(device, server.port()).gatewayRoundTrips())
+          .isIn(kind.roundTripsByRelay(roundTrips));
     }
   }
 
@@ -90,7 +91,7 @@ class RealServersTest {
       var device = kind.device(gateway.listen(Loopback.ANY_PORT), pki).relay();
       HandshakeReport report = fetch(device, server.port());
       assertThat(counts(report)).containsExactly(3, 0, 0);
-      assertThat(report.gatewayRoundTrips()).isEqualTo(kind == Kind.TLS13 ? 1 : 0);
+      assertThat(report.gatewayRoundTrips()).isIn(kind.roundTripsByRelay(0));
     }
   }
 

@@ -3,14 +3,14 @@ package org.csprop.tls.device.handshake;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
-import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Vector;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import org.bouncycastle.tls.AbstractTlsClient;
+import org.bouncycastle.tls.AlertDescription;
 import org.bouncycastle.tls.CertificateRequest;
 import org.bouncycastle.tls.CertificateStatusRequest;
 import org.bouncycastle.tls.NameType;
@@ -20,93 +20,102 @@ import org.bouncycastle.tls.SecurityParameters;
 import org.bouncycastle.tls.ServerName;
 import org.bouncycastle.tls.SignatureAndHashAlgorithm;
 import org.bouncycastle.tls.TlsAuthentication;
-import org.bouncycastle.tls.TlsClientProtocol;
 import org.bouncycastle.tls.TlsCredentials;
 import org.bouncycastle.tls.TlsException;
-import org.bouncycastle.tls.TlsFatalAlertReceived;
+import org.bouncycastle.tls.TlsFatalAlert;
 import org.bouncycastle.tls.TlsServerCertificate;
-import org.csprop.ops.Printable;
+import org.csprop.tls.device.link.ProofSupply;
 import org.csprop.tls.device.link.Propagation;
 import org.csprop.tls.device.policy.AlgorithmPolicy;
 import org.csprop.tls.device.policy.SigningScheme;
 import org.csprop.tls.device.policy.Suite;
-import org.csprop.tls.device.trust.HostName;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The device's side of one handshake, in the terms of Bouncy Castle's protocol engine. */
+/**
+ * The device's side of one handshake, in the terms of Bouncy Castle's protocol engine. Sockets and
+ * engines both run it.
+ */
 @SuppressWarnings({"JdkObsolete", "rawtypes"}) // Bouncy Castle's API takes raw Vectors.
 public final class Handshake extends AbstractTlsClient implements TlsAuthentication {
-  private final @Nullable ClientCertificate identity;
-  private final AlgorithmPolicy policy;
+  private static final Logger LOG = LoggerFactory.getLogger(Handshake.class);
+
+  private final TlsSettings settings;
+  private final Caller caller;
   private final List<Suite> suites;
   private final List<String> applicationProtocols;
-  private final HostName host;
-  private final Propagation propagation;
   private final Origin origin;
+  private final Diagnosis diagnosis;
   private List<X509Certificate> sentChain = List.of();
 
-  public Handshake(TlsSettings settings, Offer offer, HostName host, Propagation propagation)
-      throws SSLHandshakeException {
+  public Handshake(TlsSettings settings, Offer offer, Caller caller, ProofSupply supply)
+      throws IOException {
     this(
         settings,
         offer,
-        host,
-        propagation,
-        new Origin(settings, offer.policy(), host, propagation));
+        caller,
+        new Origin(
+            settings,
+            offer.policy(),
+            offer.nameToCheck(caller.dialled()),
+            new Propagation(settings.proofs, supply)));
   }
 
-  private Handshake(
-      TlsSettings settings, Offer offer, HostName host, Propagation propagation, Origin origin)
+  private Handshake(TlsSettings settings, Offer offer, Caller caller, Origin origin)
       throws SSLHandshakeException {
     super(new OriginCrypto(settings.random, settings.trust, origin));
-    identity = settings.identity;
-    policy = origin.policy;
-    suites = offer.suites(policy);
-    applicationProtocols = offer.applicationProtocols();
-    this.host = host;
-    this.propagation = propagation;
+    this.settings = settings;
+    this.caller = caller;
     this.origin = origin;
+    suites = offer.suites(origin.policy);
+    applicationProtocols = offer.applicationProtocols();
+    diagnosis = new Diagnosis(suites);
   }
 
-  /** Returns only once the origin is authenticated and both sides have sent Finished. */
-  public Session run(TlsClientProtocol protocol, String peerHost, int peerPort) throws IOException {
-    try {
-      protocol.connect(this);
-    } catch (TlsException e) {
-      throw explain(e);
-    }
+  /** Follows both Finished messages, and returns only if the origin is authenticated. */
+  public Session finish() throws IOException {
     SecurityParameters agreed = context.getSecurityParametersConnection();
     ProtocolName alpn = agreed.getApplicationProtocol();
     String chosen = alpn == null ? "" : alpn.getUtf8Decoding();
     if (alpn != null && !applicationProtocols.contains(chosen)) {
       throw new SSLHandshakeException("the origin chose an ALPN protocol that was not offered");
     }
-    Suite suite = Suite.of(agreed.getCipherSuite());
-    return new Session(peerHost, peerPort, suite, chosen, origin.authenticatedChain(), sentChain);
+    return new Session(
+        caller.dialled().toString(),
+        caller.peerPort(),
+        Suite.of(agreed.getCipherSuite()),
+        chosen,
+        origin.authenticatedChain(),
+        sentChain);
   }
 
-  /** A bad certificate is the direct cause, which is how callers tell it from other failures. */
-  private SSLHandshakeException explain(TlsException alert) {
-    Optional<String> unproven = propagation.unproven();
-    Throwable cause = alert;
-    String text;
-    if (alert.getCause() instanceof CertificateException && unproven.isEmpty()) {
-      cause = alert.getCause();
-      text = Printable.of(cause);
-    } else if (alert instanceof TlsFatalAlertReceived) {
-      text = "the origin ended the handshake with the alert " + Printable.of(alert);
-    } else if (context.getServerVersion() == null) {
-      text =
-          "no ServerHello came; does this port speak TLS, with the version and key exchange"
-              + " offered? ("
-              + Printable.of(alert)
-              + ")";
-    } else {
-      text = unproven.orElse("the handshake failed: " + Printable.of(alert));
-    }
-    SSLHandshakeException failure = new SSLHandshakeException(text);
-    failure.initCause(cause);
-    return failure;
+  /** Logs the fallbacks of a handshake that succeeded, and tells the factory's listener. */
+  public void report(Session session) {
+    settings.report(
+        origin.host, session.getProtocol(), session.getCipherSuite(), origin.propagation);
+  }
+
+  /** Follows a failed handshake, and returns what to throw. The network's own errors pass. */
+  public IOException explain(IOException failure) {
+    origin.propagation.auditCompletion();
+    return failure instanceof TlsException
+        ? diagnosis.ofHandshake(
+            failure, context.getServerVersion() != null, origin.propagation.unproven())
+        : failure;
+  }
+
+  /** Returns what to throw for a failure after the handshake. */
+  public SSLException explainLater(IOException failure) {
+    return diagnosis.ofConnection(failure);
+  }
+
+  void checkChainAhead() throws IOException {
+    origin.checkAhead(context.getSecurityParametersHandshake().getPeerCertificate(), suite());
+  }
+
+  private Suite suite() {
+    return Suite.of(context.getSecurityParametersHandshake().getCipherSuite());
   }
 
   @Override
@@ -116,21 +125,48 @@ public final class Handshake extends AbstractTlsClient implements TlsAuthenticat
 
   @Override
   public void notifyServerCertificate(TlsServerCertificate certificate) throws IOException {
-    Suite suite = Suite.of(context.getSecurityParametersHandshake().getCipherSuite());
-    origin.present(certificate.getCertificate(), suite);
+    NameSource names = settings.names;
+    if (names != null && !origin.host.isAddress() && !caller.hasResolved(origin.host)) {
+      // The application connected by itself, but a name that the resolver refuses still fails.
+      names.addresses(origin.host);
+    }
+    origin.present(certificate.getCertificate(), suite());
   }
 
+  /** Without a usable certificate it sends an empty list, and leaves the decision to the origin. */
   @Override
   public @Nullable TlsCredentials getClientCredentials(CertificateRequest request)
       throws IOException {
     // Throws unless the origin is known, so that no stranger gets the device's name or signature.
     origin.authenticatedChain();
-    if (identity == null) {
+    if (settings.identity == null) {
+      diagnosis.noCertificate = "none is set";
       return null;
     }
-    TlsCredentials credentials = identity.credentials(context, request, policy.handshakeSchemes);
-    sentChain = identity.chain;
-    return credentials;
+    List<ClientCertificate> candidates = settings.identity.candidates(request, caller);
+    for (ClientCertificate candidate : candidates) {
+      TlsCredentials credentials =
+          candidate.credentials(context, request, origin.policy.handshakeSchemes);
+      if (credentials != null) {
+        sentChain = candidate.chain;
+        return credentials;
+      }
+    }
+    diagnosis.noCertificate =
+        candidates.isEmpty()
+            ? "the key manager has none of a type and issuer that it takes"
+            : "it takes no signature that the client's key can make and the policy permits";
+    LOG.warn("{} is sent no client certificate: {}", origin.host, diagnosis.noCertificate);
+    return null;
+  }
+
+  @Override
+  public void notifySecureRenegotiation(boolean isSupported) throws IOException {
+    if (!isSupported) {
+      throw new TlsFatalAlert(
+          AlertDescription.handshake_failure,
+          "the origin lacks RFC 5746, so others could put data ahead of ours; update its TLS");
+    }
   }
 
   @Override
@@ -151,18 +187,19 @@ public final class Handshake extends AbstractTlsClient implements TlsAuthenticat
   @Override
   protected Vector getSupportedGroups(Vector roles) {
     Vector<Integer> codes = new Vector<>();
-    policy.groups.forEach(group -> codes.add(group.code));
+    origin.policy.groups.forEach(group -> codes.add(group.code));
     return codes;
   }
 
   @Override
   protected Vector getSupportedSignatureAlgorithms() {
-    return forEngine(policy.handshakeSchemes);
+    return forEngine(origin.policy.handshakeSchemes);
   }
 
   /** Without this extension, the list for the handshake stands for certificates too. */
   @Override
   protected @Nullable Vector getSupportedSignatureAlgorithmsCert() {
+    AlgorithmPolicy policy = origin.policy;
     return policy.certificateSchemes.equals(policy.handshakeSchemes)
         ? null
         : forEngine(policy.certificateSchemes);
@@ -176,8 +213,8 @@ public final class Handshake extends AbstractTlsClient implements TlsAuthenticat
 
   @Override
   protected @Nullable Vector getSNIServerNames() {
-    byte[] name = host.toString().getBytes(US_ASCII);
-    return host.isAddress()
+    byte[] name = origin.host.toString().getBytes(US_ASCII);
+    return origin.host.isAddress()
         ? null
         : new Vector<>(List.of(new ServerName(NameType.host_name, name)));
   }

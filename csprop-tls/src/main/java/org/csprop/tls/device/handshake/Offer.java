@@ -105,12 +105,16 @@ public final class Offer {
   }
 
   /** Returns the name to send and to check: the one that the application set, or else dialled. */
-  public synchronized HostName nameToCheck(DialledName dialled) throws IOException {
+  synchronized HostName nameToCheck(DialledName dialled) throws IOException {
     for (SNIServerName name : serverNames) {
       // An application writes its own subclass for a name that SNIHostName will not take.
       if (name.getType() == StandardConstants.SNI_HOST_NAME) {
         return HostName.of(new String(name.getEncoded(), UTF_8));
       }
+    }
+    if (dialled.toString().isEmpty()) {
+      throw new SSLHandshakeException(
+          "there is no name to check; use createSSLEngine(host, port), or set the SNI name");
     }
     return HostName.of(dialled.toCheck());
   }

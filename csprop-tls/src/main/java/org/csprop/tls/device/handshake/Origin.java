@@ -22,20 +22,21 @@ import org.csprop.tls.device.trust.ParsedCertificate;
 import org.csprop.tls.wire.TlsSignature;
 
 /**
- * Decides whether the other end of one handshake is the origin. Its chain is not judged on arrival,
- * but together with its handshake signature, so that one round trip fetches every proof. A session
- * and the device's credentials need {@link #authenticatedChain}, so no path skips that.
+ * Decides whether the other end of one handshake is the origin. Its chain is judged while it is
+ * busy signing, or if the signature is here already, along with that in one round trip. A session
+ * and the device's credentials need {@link #authenticatedChain}, so no path skips either check.
  */
 public final class Origin {
   public static final String WHAT = "the handshake's signature";
 
   final AlgorithmPolicy policy;
+  final HostName host;
+  final Propagation propagation;
   private final TlsSettings settings;
-  private final HostName host;
-  private final Propagation propagation;
   private final List<ParsedCertificate> sent = new ArrayList<>();
   private final List<X509Certificate> chain = new ArrayList<>();
   private String authType = "";
+  private boolean isChainGood;
   private boolean authenticated;
 
   public Origin(
@@ -48,15 +49,28 @@ public final class Origin {
 
   /** Takes the Certificate message. With RSA key exchange no signature follows, so it is judged. */
   public void present(Certificate message, Suite suite) throws IOException {
-    for (TlsCertificate certificate : message.getCertificateList()) {
-      ParsedCertificate parsed = ((OriginCertificate) certificate).parsed;
-      sent.add(parsed);
-      chain.add(parsed.forPkix);
-    }
-    authType = suite.authType();
+    take(message, suite);
     if (suite.keyExchange == Suite.KeyExchange.RSA) {
       checkChain(Optional.empty());
       authenticated = true;
+    }
+  }
+
+  /** Judges the chain before its signature has come. That alone authenticates nobody. */
+  void checkAhead(Certificate message, Suite suite) throws TlsFatalAlert {
+    take(message, suite);
+    checkChain(Optional.empty());
+  }
+
+  /** A handshake has one Certificate message, which may come here twice. */
+  private void take(Certificate message, Suite suite) {
+    if (sent.isEmpty()) {
+      for (TlsCertificate certificate : message.getCertificateList()) {
+        ParsedCertificate parsed = ((OriginCertificate) certificate).parsed;
+        sent.add(parsed);
+        chain.add(parsed.forPkix);
+      }
+      authType = suite.authType();
     }
   }
 
@@ -99,11 +113,15 @@ public final class Origin {
   }
 
   private void checkChain(Optional<TlsSignature> next) throws TlsFatalAlert {
+    if (isChainGood) {
+      return;
+    }
     try {
       settings.chainCheck(policy, propagation).run(chain, host, authType, next);
     } catch (CertificateException e) {
       throw new TlsFatalAlert(AlertDescription.bad_certificate, e);
     }
     sent.forEach(settings.trust::rememberParse);
+    isChainGood = true;
   }
 }

@@ -26,7 +26,8 @@ public final class TlsSettings {
   public final Trust trust;
   public final List<Suite> suites;
   public final AlgorithmPolicy policy;
-  final @Nullable ClientCertificate identity;
+  public final @Nullable NameSource names;
+  final @Nullable ClientIdentity identity;
   final SecureRandom random;
   private final Listener listener;
 
@@ -36,7 +37,8 @@ public final class TlsSettings {
       ProofPolicy proofs,
       Trust trust,
       List<Suite> suites,
-      @Nullable ClientCertificate identity,
+      @Nullable NameSource names,
+      @Nullable ClientIdentity identity,
       SecureRandom random,
       Listener listener)
       throws GeneralSecurityException {
@@ -46,6 +48,7 @@ public final class TlsSettings {
     this.proofs = proofs;
     this.trust = trust;
     this.suites = suites;
+    this.names = names;
     this.identity = identity;
     this.random = random;
     this.listener = listener;

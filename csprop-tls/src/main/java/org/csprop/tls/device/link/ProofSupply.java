@@ -48,6 +48,7 @@ public final class ProofSupply {
   private final Set<Claim> tooNew = new HashSet<>();
 
   private int uncounted;
+  private List<InetSocketAddress> resting = List.of();
 
   public ProofSupply(GatewaySet gateways) {
     this.gateways = gateways;
@@ -158,10 +159,9 @@ public final class ProofSupply {
   /** Returns the answer to a COMPLETE frame. */
   Optional<Reply> complete(Frame request) {
     return failover.ask(
-        liars,
+        unwanted(),
         (gateway, deadline) ->
-            new Reply(
-                gateway, gateways.sideChannel.exchange(gateway, request, 1, deadline).get(0)));
+            new Reply(gateway, gateways.exchange(gateway, request, 1, deadline).get(0)));
   }
 
   /** Sets aside a gateway whose answer was shown to be wrong through no fault of the origin. */
@@ -180,9 +180,21 @@ public final class ProofSupply {
 
   /** Says why there was no reply. */
   String outage() {
-    return failover.failures().isEmpty() && !liars.isEmpty()
-        ? "no other gateway is left to ask"
-        : failover.outage("gateway");
+    if (!failover.failures().isEmpty() || (liars.isEmpty() && resting.isEmpty())) {
+      return failover.outage("gateway");
+    }
+    return liars.isEmpty()
+        ? "gateway "
+            + Addresses.format(resting.get(0))
+            + " timed out before, and is left alone until it answers a probe"
+        : "no other gateway is left to ask";
+  }
+
+  private List<InetSocketAddress> unwanted() {
+    resting = gateways.hung.resting();
+    List<InetSocketAddress> unwanted = new ArrayList<>(liars);
+    unwanted.addAll(resting);
+    return unwanted;
   }
 
   public int roundTrips() {
@@ -193,7 +205,8 @@ public final class ProofSupply {
     Optional<Map<Claim, Reply>> answers =
         claims.isEmpty()
             ? Optional.empty()
-            : failover.ask(liars, (gateway, deadline) -> askAnyKind(gateway, claims, deadline));
+            : failover.ask(
+                unwanted(), (gateway, deadline) -> askAnyKind(gateway, claims, deadline));
     if (answers.isPresent()) {
       replies.putAll(answers.get());
       matchedByLabel.removeAll(answers.get().keySet());
@@ -223,7 +236,7 @@ public final class ProofSupply {
   private Map<Claim, Reply> ask(InetSocketAddress gateway, List<Claim> claims, Deadline deadline)
       throws IOException {
     Frame request = ProveRequest.toFrame(claims);
-    List<byte[]> proofs = gateways.sideChannel.exchange(gateway, request, claims.size(), deadline);
+    List<byte[]> proofs = gateways.exchange(gateway, request, claims.size(), deadline);
     Map<Claim, Reply> answers = new HashMap<>();
     for (int i = 0; i < claims.size(); i++) {
       answers.put(claims.get(i), new Reply(gateway, proofs.get(i)));

@@ -34,6 +34,12 @@ public final class RelayInput extends InputStream {
     return source().read(bytes, offset, length);
   }
 
+  /** Counts the bytes of unread frames too, so it tells only whether the relay is silent. */
+  @Override
+  public int available() throws IOException {
+    return data.available() + in.available();
+  }
+
   private InputStream source() throws IOException {
     while (!isRaw && data.available() == 0) {
       Frame frame = Frame.read(in);

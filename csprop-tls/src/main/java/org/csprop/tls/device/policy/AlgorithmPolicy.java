@@ -98,7 +98,7 @@ public final class AlgorithmPolicy {
   public Optional<String> against(
       X509Certificate certificate, @Nullable PublicKey issuer, Instant now)
       throws GeneralSecurityException {
-    String rule = bannedOnCertificates.get(certificate.getSigAlgName());
+    String rule = bannedOnCertificates.get(SigningScheme.algorithmOf(certificate));
     return rule != null
         ? Optional.of(rule)
         : ask(source -> source.against(certificate, issuer, now));

@@ -78,7 +78,7 @@ final class DisabledAlgorithms implements Constraints {
       X509Certificate certificate, @Nullable PublicKey issuer, Instant now)
       throws GeneralSecurityException {
     // The common algorithms belong to schemes, which were judged beforehand.
-    String algorithm = certificate.getSigAlgName();
+    String algorithm = SigningScheme.algorithmOf(certificate);
     Optional<String> rule =
         SigningScheme.ALGORITHMS.contains(algorithm)
             ? Optional.empty()
@@ -128,11 +128,18 @@ final class DisabledAlgorithms implements Constraints {
   /** Returns a suite's name, its protocol, and the parts into which JSSE takes it. */
   private static List<String> namesOf(Suite suite) {
     String name = suite.name();
-    String hash = name.substring(name.lastIndexOf('_') + 1);
-    List<String> names = new ArrayList<>(List.of(name, suite.protocol, "Hmac" + hash));
-    names.addAll(partsOf(hash));
+    List<String> names = new ArrayList<>(List.of(name, suite.protocol));
+    // A suite with SHA-1 for its records derives its keys with SHA-256.
+    for (String hash :
+        name.endsWith("_SHA")
+            ? List.of("SHA1", "SHA256")
+            : List.of(name.substring(name.lastIndexOf('_') + 1))) {
+      names.add("Hmac" + hash);
+      names.addAll(partsOf(hash));
+    }
     boolean isAes = name.contains("_AES_");
-    names.addAll(isAes ? List.of("AES", "GCM", "NoPadding") : List.of("ChaCha20-Poly1305"));
+    String mode = name.contains("_CBC_") ? "CBC" : "GCM";
+    names.addAll(isAes ? List.of("AES", mode, "NoPadding") : List.of("ChaCha20-Poly1305"));
     if (suite.protocol.equals(Suite.TLS12)) {
       names.add(suite.authType());
       names.addAll(Arrays.asList(suite.authType().split("_", -1)));

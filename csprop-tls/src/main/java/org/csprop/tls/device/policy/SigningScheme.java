@@ -2,6 +2,7 @@ package org.csprop.tls.device.policy;
 
 import java.security.AlgorithmParameters;
 import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
 import java.security.spec.MGF1ParameterSpec;
 import java.security.spec.PSSParameterSpec;
 import java.util.Arrays;
@@ -55,8 +56,10 @@ public enum SigningScheme {
   @SuppressWarnings("ImmutableEnumChecker") // It has two final fields, and no annotation.
   public final SignatureAndHashAlgorithm forEngine;
 
+  /** The name of its {@link java.security.Signature}. */
+  public final String algorithm;
+
   final String standardName = name().toLowerCase(Locale.ROOT);
-  final String algorithm;
   final String keyAlgorithm;
   final @Nullable KeyExchangeGroup group;
 
@@ -71,21 +74,41 @@ public enum SigningScheme {
     return compareTo(ED448) < 0;
   }
 
+  /** Returns the name of a certificate's signature. Java 11 knows EdDSA only by number. */
+  static String algorithmOf(X509Certificate certificate) {
+    switch (certificate.getSigAlgOID()) {
+      case "1.3.101.112":
+        return ED25519.algorithm;
+      case "1.3.101.113":
+        return ED448.algorithm;
+      default:
+        return certificate.getSigAlgName();
+    }
+  }
+
   /** Returns every name by which a policy can disable this scheme. */
   List<String> names() {
     return List.of(standardName, keyAlgorithm, algorithm);
   }
 
   /** Returns the parameters of a PSS scheme. The others have none. */
-  @Nullable AlgorithmParameters parameters() throws GeneralSecurityException {
+  public @Nullable PSSParameterSpec pss() {
     if (!algorithm.equals(PSS)) {
       return null;
     }
     int bits = Integer.parseInt(name().substring(name().indexOf("SHA") + "SHA".length()));
     String hash = "SHA-" + bits;
+    return new PSSParameterSpec(hash, "MGF1", new MGF1ParameterSpec(hash), bits / Byte.SIZE, 1);
+  }
+
+  /** Returns those parameters as constraints take them. */
+  @Nullable AlgorithmParameters parameters() throws GeneralSecurityException {
+    PSSParameterSpec pss = pss();
+    if (pss == null) {
+      return null;
+    }
     AlgorithmParameters parameters = AlgorithmParameters.getInstance(PSS);
-    parameters.init(
-        new PSSParameterSpec(hash, "MGF1", new MGF1ParameterSpec(hash), bits / Byte.SIZE, 1));
+    parameters.init(pss);
     return parameters;
   }
 }

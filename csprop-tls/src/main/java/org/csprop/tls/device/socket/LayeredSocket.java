@@ -14,7 +14,7 @@ import javax.net.ssl.SSLSocket;
 /** The client side of an {@link SSLSocket}, whose addresses and options are a plain socket's. */
 @SuppressWarnings("UnsynchronizedOverridesSynchronized") // The plain socket does the locking.
 public abstract class LayeredSocket extends SSLSocket {
-  /** Replaced only while a relay is being opened. */
+  /** Replaced only while connecting. */
   volatile Socket plain;
 
   private final List<Setting<?>> beforeConnecting = new CopyOnWriteArrayList<>();

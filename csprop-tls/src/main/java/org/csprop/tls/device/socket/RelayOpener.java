@@ -34,7 +34,7 @@ final class RelayOpener {
     this.request = request;
   }
 
-  /** Returns the gateway, or throws with the socket closed. A timeout of zero is the default. */
+  /** Returns the gateway. A timeout of zero is the default. */
   InetSocketAddress open(int timeoutMillis) throws IOException {
     Duration limit =
         timeoutMillis == 0 ? DEFAULT_CONNECT_TIMEOUT : Duration.ofMillis(timeoutMillis);
@@ -43,9 +43,6 @@ final class RelayOpener {
       return failover.ask(List.of(), this::connect).orElseThrow(() -> explain(failover));
     } catch (CancellationException e) {
       throw new SocketException("Socket is closed");
-    } catch (IOException e) {
-      socket.close();
-      throw e;
     }
   }
 
@@ -61,14 +58,8 @@ final class RelayOpener {
 
   private InetSocketAddress connect(InetSocketAddress gateway, RelayRequest sent, Deadline deadline)
       throws IOException {
-    if (socket.plain.isClosed()) {
-      socket.replacePlain(settings.gateways.sideChannel.newSocket());
-    }
-    Socket plain = socket.plain;
+    Socket plain = socket.unusedPlain();
     try {
-      if (socket.wasClosedByCaller()) {
-        plain.close();
-      }
       int readTimeout = plain.getSoTimeout();
       plain.setSoTimeout(0);
       Watchdog.guard(

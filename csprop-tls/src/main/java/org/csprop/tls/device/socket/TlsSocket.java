@@ -1,5 +1,6 @@
 package org.csprop.tls.device.socket;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -7,35 +8,35 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.security.Principal;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.HandshakeCompletedEvent;
 import javax.net.ssl.HandshakeCompletedListener;
-import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
+import javax.net.ssl.X509KeyManager;
 import org.bouncycastle.tls.TlsException;
-import org.bouncycastle.tls.TlsNoCloseNotifyException;
-import org.csprop.ops.Printable;
-import org.csprop.tls.device.handshake.Engine;
+import org.csprop.tls.device.handshake.Caller;
 import org.csprop.tls.device.handshake.Handshake;
 import org.csprop.tls.device.handshake.Offer;
+import org.csprop.tls.device.handshake.Protocol;
 import org.csprop.tls.device.handshake.Session;
 import org.csprop.tls.device.handshake.TlsSettings;
 import org.csprop.tls.device.link.ProofSupply;
-import org.csprop.tls.device.link.Propagation;
 import org.csprop.tls.device.link.RelayInput;
 import org.csprop.tls.device.policy.Suite;
 import org.csprop.tls.device.trust.DialledName;
 import org.csprop.tls.device.trust.HostName;
-import org.csprop.tls.wire.RelayRequest;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One TLS connection. The first read, write or {@link #startHandshake} runs the handshake. */
-public final class TlsSocket extends LayeredSocket {
+public final class TlsSocket extends LayeredSocket implements Caller {
   private static final Logger LOG = LoggerFactory.getLogger(TlsSocket.class);
 
   private final TlsSettings settings;
@@ -47,13 +48,16 @@ public final class TlsSocket extends LayeredSocket {
   private int port = -1;
   private boolean ownsPlain = true;
   private @Nullable InetSocketAddress relay;
+  private String resolvedName = "";
   private volatile boolean closed;
   private volatile @Nullable Session session;
 
   /** Set only by a handshake that succeeded. */
-  private volatile @Nullable Engine established;
+  private volatile @Nullable Protocol established;
 
   private @Nullable IOException failure;
+  private volatile boolean hasReadData;
+  private volatile @Nullable IOException readFailure;
 
   public TlsSocket(TlsSettings settings, Socket plain) {
     super(plain);
@@ -82,10 +86,7 @@ public final class TlsSocket extends LayeredSocket {
     connectTo(DialledName.of((InetSocketAddress) endpoint), (InetSocketAddress) endpoint, timeout);
   }
 
-  /**
-   * Connects to an endpoint of the host whose name will be checked. A relay is asked for the
-   * endpoint if that is unresolved, and otherwise for the host.
-   */
+  /** Connects to an endpoint of the host whose name will be checked. */
   public void connectTo(DialledName originHost, InetSocketAddress endpoint, int timeout)
       throws IOException {
     if (isConnected()) {
@@ -93,18 +94,39 @@ public final class TlsSocket extends LayeredSocket {
     }
     host = originHost;
     port = endpoint.getPort();
-    if (settings.relay) {
-      if (isClosed()) {
-        throw new SocketException("Socket is closed");
-      }
-      String origin =
-          HostName.of(endpoint.isUnresolved() ? endpoint.getHostString() : host.toString())
-              .toString();
-      RelayRequest request = new RelayRequest(origin, port, settings.proofs.wanted);
-      relay = new RelayOpener(settings, this, request).open(timeout);
-    } else {
-      plain.connect(endpoint, timeout);
+    if (isClosed()) {
+      throw new SocketException("Socket is closed");
     }
+    Connector connector = new Connector(settings, this);
+    try {
+      connector.connect(host, endpoint, timeout);
+    } catch (IOException e) {
+      close();
+      throw e;
+    }
+    relay = connector.relay;
+    resolvedName = connector.resolvedName;
+  }
+
+  @Override
+  public DialledName dialled() {
+    return host;
+  }
+
+  @Override
+  public int peerPort() {
+    return port;
+  }
+
+  @Override
+  public boolean hasResolved(HostName name) {
+    return resolvedName.equals(name.toString());
+  }
+
+  @Override
+  public @Nullable String chooseAlias(
+      X509KeyManager keys, String[] keyTypes, Principal @Nullable [] issuers) {
+    return keys.chooseClientAlias(keyTypes, issuers, this);
   }
 
   /** Runs the one handshake; there is no renegotiation. */
@@ -113,8 +135,8 @@ public final class TlsSocket extends LayeredSocket {
     protocol();
   }
 
-  private Engine protocol() throws IOException {
-    Engine protocol = established;
+  private Protocol protocol() throws IOException {
+    Protocol protocol = established;
     if (protocol != null) {
       return protocol;
     }
@@ -135,27 +157,26 @@ public final class TlsSocket extends LayeredSocket {
     }
   }
 
-  private Engine handshake() throws IOException {
+  private Protocol handshake() throws IOException {
     ProofSupply supply = new ProofSupply(settings.gateways);
-    Propagation propagation = new Propagation(settings.proofs, supply);
-    Engine protocol = new Engine(fromOrigin(supply), plain.getOutputStream(), this::closePlain);
-    HostName name = offer.nameToCheck(host);
-    Handshake handshake = new Handshake(settings, offer, name, propagation);
+    Handshake handshake = new Handshake(settings, offer, this, supply);
+    Protocol protocol =
+        new Protocol(handshake, fromOrigin(supply), plain.getOutputStream(), this::closePlain);
     Session result;
     try {
-      result = handshake.run(protocol, host.toString(), port);
+      protocol.start();
+      result = handshake.finish();
     } catch (IOException e) {
-      propagation.auditCompletion();
       // The origin may be at fault, but a relay that spoils every handshake must not be kept.
       if (relay != null) {
         settings.gateways.rotation.demote(relay);
       }
-      throw e;
+      throw handshake.explain(e);
     }
     session = result;
     established = protocol;
 
-    settings.report(name, result.getProtocol(), result.getCipherSuite(), propagation);
+    handshake.report(result);
     listeners.forEach(each -> each.handshakeCompleted(new HandshakeCompletedEvent(this, result)));
     return protocol;
   }
@@ -180,23 +201,30 @@ public final class TlsSocket extends LayeredSocket {
 
       @Override
       public int read(byte[] bytes, int offset, int length) throws IOException {
+        Protocol protocol = open();
         try {
-          int count = open().readApplicationData(bytes, offset, length);
+          int count = protocol.readApplicationData(bytes, offset, length);
           // A close on another thread must not look like the origin's end of the data.
           if (count < 0 && closed) {
             throw new SocketException("Socket is closed");
           }
+          if (count > 0) {
+            hasReadData = true;
+          }
           return count;
-        } catch (TlsNoCloseNotifyException e) {
-          throw new SSLException("the connection ended with no close_notify, so it may be cut", e);
-        } catch (TlsException e) {
-          throw new SSLException("the connection failed: " + Printable.of(e), e);
+        } catch (SocketTimeoutException e) {
+          throw e;
+        } catch (IOException e) {
+          boolean isTls = e instanceof TlsException || e instanceof EOFException;
+          IOException explained = isTls ? protocol.handshake.explainLater(e) : e;
+          readFailure = readFailure == null ? explained : readFailure;
+          throw explained;
         }
       }
 
       @Override
       public int available() {
-        Engine protocol = established;
+        Protocol protocol = established;
         return protocol == null ? 0 : protocol.applicationDataAvailable();
       }
 
@@ -217,7 +245,7 @@ public final class TlsSocket extends LayeredSocket {
 
       @Override
       public void write(byte[] bytes, int offset, int length) throws IOException {
-        Engine protocol = open();
+        Protocol protocol = open();
         if (protocol.hasEndedOutput()) {
           throw new SocketException("Socket output is shutdown");
         }
@@ -236,8 +264,25 @@ public final class TlsSocket extends LayeredSocket {
     };
   }
 
-  private Engine open() throws IOException {
-    Engine protocol = protocol();
+  /** Tells whether any read has returned data. */
+  public boolean hasReadData() {
+    return hasReadData;
+  }
+
+  /** Returns the first failure of a read, which a library on top may have hidden. */
+  public Optional<IOException> readFailure() {
+    return Optional.ofNullable(readFailure);
+  }
+
+  /** Tells whether a read has met the end of the origin's data, with close_notify or without. */
+  public boolean hasInputEnded() {
+    Protocol protocol = established;
+    return (protocol != null && protocol.hasEndedInput())
+        || readFailure().filter(failed -> failed.getCause() instanceof EOFException).isPresent();
+  }
+
+  private Protocol open() throws IOException {
+    Protocol protocol = protocol();
     if (closed) {
       throw new SocketException("Socket is closed");
     }
@@ -249,7 +294,7 @@ public final class TlsSocket extends LayeredSocket {
   @SuppressWarnings("UnsynchronizedOverridesSynchronized")
   public void close() throws IOException {
     closed = true;
-    Engine protocol = established;
+    Protocol protocol = established;
     try {
       // close_notify would wait behind a blocked write, which this call is often meant to end.
       if (protocol != null && writers.get() == 0) {
@@ -270,7 +315,7 @@ public final class TlsSocket extends LayeredSocket {
 
   @Override
   public boolean isOutputShutdown() {
-    Engine protocol = established;
+    Protocol protocol = established;
     return protocol != null && protocol.hasEndedOutput();
   }
 
@@ -278,6 +323,17 @@ public final class TlsSocket extends LayeredSocket {
     if (ownsPlain) {
       plain.close();
     }
+  }
+
+  /** Returns a plain socket for one more try at connecting. It is closed if this socket is. */
+  Socket unusedPlain() throws IOException {
+    if (plain.isClosed()) {
+      replacePlain(settings.gateways.sideChannel.newSocket());
+    }
+    if (closed) {
+      plain.close();
+    }
+    return plain;
   }
 
   boolean wasClosedByCaller() {

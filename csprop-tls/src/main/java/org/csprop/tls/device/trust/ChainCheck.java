@@ -61,7 +61,18 @@ public final class ChainCheck {
       throws CertificateException {
     Instant now = trust.now();
     host.check(sent.get(0));
+    check(sent, authType, next, now);
+  }
 
+  /** Like {@link #run}, for a caller that checks the name itself. */
+  public void runForAnyName(List<X509Certificate> sent, String authType)
+      throws CertificateException {
+    check(sent, authType, Optional.empty(), trust.now());
+  }
+
+  private void check(
+      List<X509Certificate> sent, String authType, Optional<TlsSignature> next, Instant now)
+      throws CertificateException {
     List<X509Certificate> path = trust.roots.path(sent);
     if (sharesPaths && trust.remembersPath(path, authType, now)) {
       return;
@@ -101,6 +112,7 @@ public final class ChainCheck {
               (certificate, issuer) -> {
                 checkPolicy(certificate, issuer, now);
                 verify(certificate, issuer);
+                checkRevocation(certificate, issuer, now);
               });
     }
     trust.manager().checkServerTrusted(wrapped, authType);
@@ -112,12 +124,27 @@ public final class ChainCheck {
     Optional<String> rule =
         policy.against(certificate, trust.isRootKey(issuer) ? null : issuer, now);
     if (rule.isPresent()) {
-      forbidden =
-          String.format(
-              "the certificate %s has a key, a signature or an issuer's key that is disabled by %s",
-              Printable.of(certificate.getSubjectX500Principal().getName()), rule.get());
-      throw new SignatureException(forbidden);
+      throw forbid(
+          certificate,
+          "has a key, a signature or an issuer's key that is disabled by " + rule.get());
     }
+  }
+
+  private void checkRevocation(X509Certificate certificate, PublicKey issuer, Instant now)
+      throws SignatureException {
+    Optional<String> objection =
+        trust.revocations == null
+            ? Optional.empty()
+            : trust.revocations.against(certificate, issuer, now);
+    if (objection.isPresent()) {
+      throw forbid(certificate, objection.get());
+    }
+  }
+
+  private SignatureException forbid(X509Certificate certificate, String why) {
+    String name = Printable.of(certificate.getSubjectX500Principal().getName());
+    forbidden = "the certificate " + name + " " + why;
+    return new SignatureException(forbidden);
   }
 
   private void verify(X509Certificate certificate, PublicKey issuer)
@@ -126,7 +153,8 @@ public final class ChainCheck {
       return;
     }
     if (usesSha1(certificate)) {
-      throw new SignatureException("it is signed with SHA-1");
+      throw forbid(
+          certificate, "is signed with SHA-1, which can be forged; issue it again with SHA-256");
     }
     Optional<TlsSignature> signature = TlsSignature.onCertificate(certificate, issuer);
     if (signature.isPresent()) {

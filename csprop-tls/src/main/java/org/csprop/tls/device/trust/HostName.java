@@ -68,7 +68,8 @@ public final class HostName {
         "the certificate is not for "
             + text
             + (held.isEmpty()
-                ? ": it has no subject alternative name"
+                ? ": it has no subject alternative name, and the common name is never read; issue"
+                    + " it again with one"
                 : ", but for " + Printable.of(held)));
   }
 

@@ -19,6 +19,7 @@ import javax.net.ssl.CertPathTrustManagerParameters;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.csprop.ops.Lru;
+import org.csprop.tls.pki.Revocations;
 import org.csprop.tls.pki.Roots;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class Trust {
   private static final int TAG_BYTES = 16;
 
   public final Roots roots;
+  final @Nullable Revocations revocations;
   private final List<PublicKey> rootKeys;
   private final X509TrustManager manager;
   private final Instant floor;
@@ -40,9 +42,13 @@ public final class Trust {
   private final Lru<List<X509Certificate>, String> paths;
   private final Lru<ByteBuffer, ParsedCertificate> parses;
 
-  /** Null stands for the JVM's roots, and for the system's clock. */
+  /** Null stands for the JVM's roots, for no CRLs, and for the system's clock. */
   public Trust(
-      @Nullable List<X509Certificate> anchors, @Nullable Instant time, Instant floor, int capacity)
+      @Nullable List<X509Certificate> anchors,
+      @Nullable Revocations revocations,
+      @Nullable Instant time,
+      Instant floor,
+      int capacity)
       throws GeneralSecurityException {
     List<X509Certificate> trusted = anchors != null ? anchors : Roots.ofJvm();
     if (trusted.isEmpty()) {
@@ -51,13 +57,15 @@ public final class Trust {
     roots = new Roots(trusted);
     rootKeys = trusted.stream().map(X509Certificate::getPublicKey).collect(Collectors.toList());
     manager = newManager(trusted, time);
+    this.revocations = revocations;
     this.floor = floor;
     this.time = time;
     signers = new Lru<>(capacity);
-    paths = new Lru<>(checksRevocation() ? 0 : capacity);
+    paths = new Lru<>(revocations != null || checksRevocation() ? 0 : capacity);
     parses = new Lru<>(capacity);
   }
 
+  /** Returns the JDK's validator of paths, which on its own knows nothing of proofs or CRLs. */
   public X509TrustManager manager() {
     return manager;
   }

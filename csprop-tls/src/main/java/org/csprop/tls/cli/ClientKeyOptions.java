@@ -1,0 +1,92 @@
+package org.csprop.tls.cli;
+
+import java.io.Console;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.csprop.cli.config.BadValue;
+import org.csprop.ops.Printable;
+import org.csprop.tls.device.PropagatingSocketFactory;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The device's own certificate and key, named as for curl. */
+final class ClientKeyOptions {
+  @Spec(Spec.Target.MIXEE)
+  CommandSpec spec;
+
+  @Option(
+      names = "--cert",
+      paramLabel = "FILE[:PASSWORD]",
+      description = "The client's certificate chain, or a PKCS#12 file with its key too.")
+  @Nullable Path certificate;
+
+  @Option(
+      names = "--cert-type",
+      paramLabel = "PEM|DER|P12",
+      description = "Refuse a --cert in any other form (default: take any).")
+  ClientKeyFile.@Nullable Form form;
+
+  @Option(
+      names = "--key",
+      paramLabel = "FILE",
+      description = "The client's RSA, EC or Ed25519 key (default: the one in --cert).")
+  @Nullable Path key;
+
+  @Option(
+      names = "--pass",
+      paramLabel = "PASSWORD",
+      description =
+          "For an encrypted key or a PKCS#12 file (default: ask on the terminal). Other users can"
+              + " see a command line, so prefer a config file.")
+  @Nullable String password;
+
+  void addTo(PropagatingSocketFactory.Builder builder) {
+    if (certificate == null) {
+      if (key != null || password != null || form != null) {
+        String option = key != null ? "--key" : password != null ? "--pass" : "--cert-type";
+        throw new BadValue(option, option + " needs --cert, the certificate that goes with it");
+      }
+      return;
+    }
+    ClientKeyFile file = read("--cert", takePasswordFrom(certificate));
+    if (form != null && form != file.form) {
+      throw new BadValue("--cert-type", file.path + " is " + file.form + ", not " + form);
+    }
+    builder.clientCertificate(
+        BadValue.check("--cert", file, ClientKeyFile::chain),
+        key == null
+            ? BadValue.check("--cert", file, ClientKeyFile::key)
+            : BadValue.check("--key", read("--key", key), ClientKeyFile::key));
+  }
+
+  private ClientKeyFile read(String option, Path file) {
+    return BadValue.check(option, file, path -> new ClientKeyFile(path, () -> password(path)));
+  }
+
+  /** A file whose own name has a colon is taken whole. */
+  private Path takePasswordFrom(Path named) {
+    String text = named.toString();
+    int colon = text.indexOf(':');
+    if (colon < 0 || Files.exists(named)) {
+      return named;
+    }
+    // A path drops doubled and final slashes, which a password may have.
+    List<String> typed = spec.findOption("--cert").originalStringValues();
+    String whole = typed.isEmpty() ? text : typed.get(typed.size() - 1);
+    password = whole.substring(whole.indexOf(':') + 1);
+    return Path.of(text.substring(0, colon));
+  }
+
+  private Optional<char[]> password(Path file) {
+    Console console = System.console();
+    if (password != null || console == null) {
+      return Optional.ofNullable(password).map(String::toCharArray);
+    }
+    return Optional.ofNullable(
+        console.readPassword("Password for %s: ", Printable.of(file.toString())));
+  }
+}
