@@ -81,6 +81,7 @@ final class ClientKeyOptions {
     return Path.of(text.substring(0, colon));
   }
 
+  @SuppressWarnings("SystemConsoleNull") // Where it is not null with no terminal, it reads stdin.
   private Optional<char[]> password(Path file) {
     Console console = System.console();
     if (password != null || console == null) {

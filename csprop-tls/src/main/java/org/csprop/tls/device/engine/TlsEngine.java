@@ -88,10 +88,11 @@ final class TlsEngine extends ClientEngine {
       return result(isOutboundDone() ? Status.CLOSED : Status.OK, 0, 0);
     }
     int consumed = 0;
-    if (session != null && !isFinishUnreported && !isOutboundClosed && !hasOutput()) {
-      int wanted = Buffers.remaining(sources, offset, length, tls.getApplicationDataLimit());
+    if (takesData()) {
       try {
-        RecordPreview next = tls.previewOutputRecord(wanted);
+        RecordPreview next =
+            tls.previewOutputRecord(
+                Buffers.remaining(sources, offset, length, tls.getApplicationDataLimit()));
         if (next.getRecordSize() > out.remaining()) {
           return result(Status.BUFFER_OVERFLOW, 0, 0);
         }
@@ -307,6 +308,10 @@ final class TlsEngine extends ClientEngine {
       beginHandshake();
     }
     return protocol;
+  }
+
+  private boolean takesData() {
+    return session != null && !isFinishUnreported && !isOutboundClosed && !hasOutput();
   }
 
   private boolean hasOutput() {
