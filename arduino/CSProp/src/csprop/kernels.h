@@ -1,6 +1,11 @@
-// The inner loops. kernels_thumb.S has them for the Cortex-M0+, and kernels_portable.cpp for all
-// else. No branch or address in them depends on the values.
+// The inner loops. kernels_thumb.S has them for the Cortex-M0+, kernels_avr.S has some for an AVR,
+// and kernels_portable.cpp has all else. No branch or address in them depends on the values.
 #pragma once
+
+#if defined(__AVR_HAVE_MUL__) && defined(__AVR_HAVE_JMP_CALL__) && !defined(__AVR_XMEGA__) && \
+    !defined(CSPROP_PORTABLE)
+#define CSPROP_AVR
+#endif
 
 // SAMD cores before 1.8.12 do not tell the assembler the CPU, so the chip is named too.
 #if (defined(__ARM_ARCH_6M__) || defined(__SAMD21G18A__)) && !defined(CSPROP_PORTABLE)

@@ -1,5 +1,6 @@
 // Arithmetic in the curves' fields, on little-endian 32-bit words. The .S files here have it for
-// the Cortex-M0+, and curve_kernels_portable.cpp for all else. `out` may be an operand.
+// the Cortex-M0+ and P-256's for an AVR, and curve_kernels_portable.cpp has all else. `out` may be
+// an operand.
 #pragma once
 
 #include "../kernels.h"
@@ -7,7 +8,7 @@
 extern "C" {
 
 // Modulo the primes of P-256 and P-384, on 8 and 12 words. Operands and results are below the
-// prime. The time depends on the values, so none may be a secret.
+// prime. The time depends on the values, so none may be a secret: see aq/secret_kernels.h.
 void csprop_p256_multiply(uint32_t* out, const uint32_t* a, const uint32_t* b);
 void csprop_p256_square(uint32_t* out, const uint32_t* a);
 void csprop_p256_add(uint32_t* out, const uint32_t* a, const uint32_t* b);

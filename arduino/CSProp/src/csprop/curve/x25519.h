@@ -1,6 +1,6 @@
 // X25519 key agreement, by RFC 7748. Secrets, public keys and results have kX25519Size bytes, and
 // `out` may be either input. On a Cortex-M0+ every secret takes the same cycles. Elsewhere the
-// source has no branch or address that depends on it, but an AVR's long multiplication has one.
+// source has no branch or address that depends on it, but a compiler's long multiplication may.
 //
 // RAM for each: 1,000 bytes of stack, which is wiped afterwards.
 #pragma once
