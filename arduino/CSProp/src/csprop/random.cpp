@@ -10,21 +10,20 @@ namespace {
 constexpr size_t kDraw = 32;
 
 // A source that is stuck, repeats or counts has two stretches that differ by a constant. Five bytes
-// of a good sample do so about once in two million.
+// of a good sample do so about once in two million. Only that verdict steers a branch.
 bool looksRandom(Bytes sample) {
+  unsigned borrows = 0;
   for (size_t gap = 1; gap < sample.size; gap++) {
-    size_t run = 0;
-    uint8_t last = 0;
-    for (size_t i = gap; i < sample.size; i++) {
+    uint32_t changes = 0xffffffff;  // A byte for each of the last four differences.
+    auto last = static_cast<uint8_t>(sample.data[gap] - sample.data[0]);
+    for (size_t i = gap + 1; i < sample.size; i++) {
       const auto difference = static_cast<uint8_t>(sample.data[i] - sample.data[i - gap]);
-      run = difference == last ? run + 1 : 1;
+      changes = changes << 8 | static_cast<uint8_t>(difference ^ last);
       last = difference;
-      if (run == 5) {
-        return false;
-      }
+      borrows |= static_cast<uint8_t>(((changes - 1) & ~changes) >> 24);
     }
   }
-  return true;
+  return borrows < 0x80;
 }
 
 }  // namespace
