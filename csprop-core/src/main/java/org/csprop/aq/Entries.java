@@ -2,7 +2,9 @@ package org.csprop.aq;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.bouncycastle.math.ec.ECPoint;
 import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 import org.bouncycastle.util.BigIntegers;
@@ -97,6 +99,17 @@ final class Entries {
 
   @Nullable Peer receiver() {
     return receiver;
+  }
+
+  /** Returns an entry's numbers as {@code Words}: p, the x and y of pG, and any of pY. */
+  List<int[]> numbers(int index) {
+    List<int[]> numbers = new ArrayList<>(List.of(scalars.get(index)));
+    for (Column column : receiver == null ? List.of(ofGenerator) : List.of(ofGenerator, ofKey)) {
+      byte[] point = column.get(index).both();
+      numbers.add(Words.of(Arrays.copyOf(point, suite.scalarBytes)));
+      numbers.add(Words.of(Arrays.copyOfRange(point, suite.scalarBytes, point.length)));
+    }
+    return numbers;
   }
 
   /** Sums one entry from each bucket. No branch or index depends on which. */

@@ -36,6 +36,7 @@ class AqCommandsTest {
     }
     aq("table --key alice.key --out any.table").ok();
     aq("table --key alice.key --to bob --peer bob.pub --out bob.table").ok();
+    aq("header --key alice.key --to bob --table bob.table --out node.h").ok();
     aq(SEAL + "--table bob.table --out signed.sealed").ok();
     aq(SEAL + "--table bob.table --anonymous --out anonymous.sealed").ok();
   }
@@ -63,7 +64,8 @@ class AqCommandsTest {
   @Test
   void secretsAreForTheirOwnerAloneAndNothingIsOverwritten() throws IOException {
     aq(OPEN + FROM_ALICE + "signed.sealed").ok();
-    for (String secret : List.of("ca.key", "alice.key", "any.table", "bob.table", "out.txt")) {
+    for (String secret :
+        List.of("ca.key", "alice.key", "any.table", "bob.table", "node.h", "out.txt")) {
       var mode = Files.getPosixFilePermissions(dir.resolve(secret));
       assertThat(PosixFilePermissions.toString(mode)).as(secret).isEqualTo("rw-------");
     }
@@ -74,6 +76,7 @@ class AqCommandsTest {
             "authority --out x.key --public-out ca.key",
             "issue --authority ca.key --name x --out ca.key --public-out x.pub",
             "table --key alice.key --out ca.key",
+            "header --key alice.key --to bob --peer bob.pub --out ca.key",
             SEAL + "--peer bob.pub --out ca.key",
             "open --key bob.key --anonymous --out ca.key anonymous.sealed")) {
       aq(line).isMistake("never overwritten");
@@ -132,6 +135,32 @@ class AqCommandsTest {
   void aMistakeInSealingGetsOneLine(String arguments, String cause) {
     aq("seal note.txt --out new.sealed " + arguments).isMistake(cause);
     assertThat(dir.resolve("new.sealed")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --key alice.key --to bob                                   | bob.pub does not exist
+          --key bob.key --to alice --peer false.pub                  | another authority
+          --key alice.key --to carol --table bob.table               | not of 'carol'
+          --key alice.key --to bob --table bob.table --peer bob2.pub | build a new table
+          --key bob2.key --to bob --table any.table --peer bob.pub   | built with another key
+          --key alice.key --to bob --peer bob.pub --constant a;b     | --constant takes a letter
+          """)
+  void aMistakeInAHeaderGetsOneLine(String arguments, String cause) {
+    aq("header --out new.h " + arguments).isMistake(cause);
+    assertThat(dir.resolve("new.h")).doesNotExist();
+  }
+
+  @Test
+  void aNameStaysTextInAHeader() throws IOException {
+    String name = "\"1??/\\*/";
+    aq("issue --authority ca.key --out odd.key --public-out odd.pub --name " + name).ok();
+    aq("header --key odd.key --to bob --peer bob.pub --out odd.h").ok();
+    assertThat(Files.readString(dir.resolve("odd.h")))
+        .contains("\n    \"\\0421\\077\\077\\057\\134\\052\\057\",\n");
   }
 
   @Test

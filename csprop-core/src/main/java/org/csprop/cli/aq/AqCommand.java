@@ -13,7 +13,8 @@ import picocli.CommandLine.Command;
       AqCheckCommand.class,
       AqTableCommand.class,
       AqSealCommand.class,
-      AqOpenCommand.class
+      AqOpenCommand.class,
+      AqHeaderCommand.class
     },
     footer = {"%nExample:", "  java -jar csprop.jar aq authority --out ca.key --public-out ca.pub"})
 public final class AqCommand {}

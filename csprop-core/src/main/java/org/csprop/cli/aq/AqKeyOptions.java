@@ -3,7 +3,9 @@ package org.csprop.cli.aq;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.csprop.aq.AqException;
+import org.csprop.aq.DbpvTable;
 import org.csprop.aq.NodeKey;
 import org.csprop.aq.Pairing;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +42,22 @@ final class AqKeyOptions {
     return key.pairWith(AqFiles.key(file, bytes -> key.authority().peer(name, bytes)));
   }
 
-  boolean hasIdentityOf(String name) {
+  /** Reads a table for one receiver, which must be the node of this name. */
+  DbpvTable designated(NodeKey key, String name, Path file, byte[] stored)
+      throws IOException, AqException {
+    DbpvTable table = AqFiles.parse(file, stored, bytes -> DbpvTable.parse(bytes, key));
+    byte[] receiver = table.receiver().toBytes();
+    // This refuses a receiver of another name.
+    AqFiles.parse(file, receiver, bytes -> key.authority().peer(name, bytes));
+    // A table outlives a key that was issued again, and would seal to the old one.
+    if (hasIdentityOf(name) && !Arrays.equals(pair(key, name).peer().toBytes(), receiver)) {
+      throw new IllegalArgumentException(
+          file + " is for another key of '" + name + "' than its identity file; build a new table");
+    }
+    return table;
+  }
+
+  private boolean hasIdentityOf(String name) {
     return peerFile != null || Files.exists(Path.of(name + ".pub"));
   }
 }

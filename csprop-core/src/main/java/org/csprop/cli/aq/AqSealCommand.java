@@ -3,7 +3,6 @@ package org.csprop.cli.aq;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.util.Arrays;
 import java.util.concurrent.Callable;
 import org.csprop.aq.AqException;
 import org.csprop.aq.BpvTable;
@@ -11,7 +10,6 @@ import org.csprop.aq.DbpvTable;
 import org.csprop.aq.Ecies;
 import org.csprop.aq.NodeKey;
 import org.csprop.aq.Pairing;
-import org.csprop.aq.Peer;
 import org.csprop.aq.Signcryption;
 import org.csprop.ops.io.InputFile;
 import org.csprop.ops.io.OutputFile;
@@ -74,8 +72,7 @@ final class AqSealCommand implements Callable<Integer> {
     }
     byte[] stored = InputFile.bytes(table, AqFiles.MAX_BYTES);
     if (AqFiles.parse(table, stored, DbpvTable::isOne)) {
-      DbpvTable designated = AqFiles.parse(table, stored, bytes -> forReceiver(bytes, key));
-      checkSameIdentity(designated.receiver(), key);
+      DbpvTable designated = keys.designated(key, to, table, stored);
       return anonymous
           ? Ecies.seal(designated, NO_CONTEXT, content, random)
           : Signcryption.seal(designated, content, random);
@@ -86,21 +83,5 @@ final class AqSealCommand implements Callable<Integer> {
           table + " is for any receiver, which helps only --anonymous; build one with --to " + to);
     }
     return Ecies.seal(general, keys.pair(key, to).peer(), NO_CONTEXT, content, random);
-  }
-
-  private DbpvTable forReceiver(byte[] stored, NodeKey key) throws AqException {
-    DbpvTable designated = DbpvTable.parse(stored, key);
-    // This refuses a receiver of another name.
-    key.authority().peer(to, designated.receiver().toBytes());
-    return designated;
-  }
-
-  /** A table outlives a key that was issued again, and would seal to the old one. */
-  private void checkSameIdentity(Peer receiver, NodeKey key) throws IOException, AqException {
-    if (keys.hasIdentityOf(to)
-        && !Arrays.equals(keys.pair(key, to).peer().toBytes(), receiver.toBytes())) {
-      throw new IllegalArgumentException(
-          table + " is for another key of '" + to + "' than its identity file; build a new table");
-    }
   }
 }

@@ -51,9 +51,8 @@ public final class HeaderCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (name != null && !name.matches("[A-Za-z]\\w{0,63}")) {
-      throw new IllegalArgumentException(
-          "--name takes a letter and then up to 63 letters, digits or underscores");
+    if (name != null) {
+      HeaderText.checkName("--name", name);
     }
     byte[] content = InputFile.bytes(file, KeyFile.MAX_BYTES);
     try {
@@ -83,6 +82,6 @@ public final class HeaderCommand implements Callable<Integer> {
   }
 
   private HeaderText named(String usual) {
-    return new HeaderText(Objects.requireNonNullElse(name, usual));
+    return new HeaderText("header", "CSProp.h", Objects.requireNonNullElse(name, usual));
   }
 }
