@@ -101,8 +101,11 @@
         b       .L\curve\()_near
 .endm
 
-.macro reduce_p256
+.macro top_of_p256
         top_column 8, 13, 14,   15, 15, 15, 8, -10, -11, -12, -13
+.endm
+
+.macro columns_of_p256
         column  1,      0, 8, 9, -11, -12, -13, -14
         column  0,      1, 9, 10, -12, -13, -14, -15
         column  0,      2, 10, 11, -13, -14, -15
@@ -110,6 +113,11 @@
         column  0,      4, 12, 12, 13, 13, 14, -9, -10
         column  0,      5, 13, 13, 14, 14, 15, -10, -11
         column  -1,     6, 14, 14, 14, 15, 15, 13, -8, -9
+.endm
+
+.macro reduce_p256
+        top_of_p256
+        columns_of_p256
         last_column p256, 8, 1
 .endm
 
@@ -178,6 +186,66 @@ entry csprop_\curve\()_add
 
 nist_field p256, 256, 8, -1, -1, -1, 0, 0, 0, 1, -1
 nist_field p384, 384, 12, -1, 0, 0, -1, -2, -1, -1, -1, -1, -1, -1, -1
+
+/* P-256 again for aq/secret_kernels.h, with endings that do not branch. This runs a chain over the
+   result at r0 and the prime. r3 is zero, `ones` stands for all ones, and r1 for 1. */
+.macro with_p256 first, rest, ones
+        .set    .Lword, 0
+        .irp    term, \ones, \ones, \ones, r3, r3, r3, r1, \ones
+        ldr     r4, [r0, #4 * .Lword]
+        .if     .Lword
+        \rest   r4, \term
+        .else
+        \first  r4, \term
+        .endif
+        str     r4, [r0, #4 * .Lword]
+        .set    .Lword, .Lword + 1
+        .endr
+.endm
+
+/* Here r5 is the multiple of 2^256 that is nearest to the top column. So the result is within about
+   2^255 of zero, and needs the prime once at most. */
+function csprop_p256_secret_square
+        whole_product csprop_square_256, 8
+        b       1f
+entry csprop_p256_secret_multiply
+        whole_product csprop_product_256, 8
+1:      top_of_p256
+        lsrs    r1, r1, #31
+        adds    r5, r1
+        columns_of_p256
+        carry_in 1
+        mov     r5, ip
+        asrs    r4, r5, #31
+        adds    r5, r1
+        adcs    r2, r4
+        str     r5, [r0]
+        subs    r0, #28
+        add     sp, #68
+        b       2f
+
+entry csprop_p256_secret_add
+        push    {r4-r7, lr}
+        chain   8, adds, adcs
+        movs    r2, #0
+        adcs    r2, r2
+        subs    r0, #32
+        movs    r1, #1
+        movs    r3, #0
+        mvns    r6, r3
+        with_p256 subs, sbcs, r6
+        sbcs    r2, r3
+        b       2f
+
+entry csprop_p256_secret_subtract
+        push    {r4-r7, lr}
+        chain   8, subs, sbcs
+        sbcs    r2, r2
+        subs    r0, #32
+        movs    r3, #0
+2:      lsrs    r1, r2, #31             /* adds the prime if r2 is all ones */
+        with_p256 adds, adcs, r2
+        pop     {r4-r7, pc}
 
 /* 2^255 - 19. Adds 38 times `high` and the small r2 to `low`, and leaves the carry in r2. r3 is
    zero and r1 is 38. Spoils `high` and `spare`. */

@@ -1,0 +1,124 @@
+#include "draw.h"
+
+#include "../progress.h"
+#include "modular.h"
+
+namespace csprop {
+
+AqStatus AqFreshness::fromRandom(void* source, Buffer out) {
+  return static_cast<Random*>(source)->fill(out).ok() ? AqStatus::kOk : AqStatus::kNoEntropy;
+}
+
+AqStatus AqFreshness::fromCounter(void* source, Buffer out) {
+  memset(out.data, 0, out.size);
+  return static_cast<AqCounter*>(source)->next(out);
+}
+
+namespace detail {
+namespace aq {
+namespace {
+
+// Where p, pG and pY start among the numbers of a bucket.
+constexpr uint8_t kScalarAt = 0;
+constexpr uint8_t kGeneratorAt = 1;
+constexpr uint8_t kKeyAt = 3;
+
+}  // namespace
+
+bool isFor(const AqTable& table, const PeerKey& receiver) {
+  return table.part != nullptr && table.receiver != nullptr &&
+         memcmp(table.receiver, receiver.digest, kSize) == 0;
+}
+
+AqStatus Draw::start(const AqFreshness& freshness, const OwnKey* key) {
+  if (key == nullptr && !freshness.isSecret_) {
+    return AqStatus::kNoKey;
+  }
+  uint8_t fresh[kSize];
+  const AqStatus status = freshness.fill_(freshness.source_, Buffer(fresh));
+  if (!status.ok()) {
+    return status;
+  }
+  uint8_t secret[kSize];
+  if (key != nullptr) {
+    write(secret, key->secret);
+  }
+  extract(extracted_, fresh, key == nullptr ? Bytes() : secret);
+  next();
+  return AqStatus::kOk;
+}
+
+void Draw::next() {
+  Element number;
+  do {
+    uint8_t count[2];
+    store16(count, blocks_++);
+    expand(block_, extracted_, use_, count);
+    read(number, block_);
+  } while (table_.part == nullptr && !reveal(maskOfScalar(number)));
+}
+
+void Draw::choose(Element& out, uint8_t bucket, uint8_t number) const {
+  const uint8_t pair = block_[bucket / 2];
+  const auto digit = static_cast<uint8_t>(bucket % 2 == 0 ? pair >> 4 : pair & 15);
+  const size_t numbers = table_.receiver == nullptr ? kKeyAt : kKeyAt + 2;
+  const size_t before = bucket % kBucketsInPart * numbers + number;
+  const FlashAddress part = table_.part(bucket / kBucketsInPart);
+  csprop_choose(out.words, wordsOn(part, before * kWords * kBucketSize), digit);
+}
+
+bool Draw::sum(Affine& out, uint8_t number) const {
+  const auto take = [&](uint8_t bucket) -> Affine& {
+    reportProgress();
+    choose(out.x, bucket, number);
+    choose(out.y, bucket, static_cast<uint8_t>(number + 1));
+    return out;
+  };
+  PointSum total(take(0));
+  for (uint8_t bucket = 1; bucket < kBuckets; bucket++) {
+    total.add(take(bucket));
+  }
+  total.finish(out);
+  return reveal(maskOfOnCurve(out));
+}
+
+void Draw::scalar(Element& out) const {
+  if (table_.part == nullptr) {
+    read(out, block_);
+    return;
+  }
+  out = {};
+  for (uint8_t bucket = 0; bucket < kBuckets; bucket++) {
+    Element entry;
+    choose(entry, bucket, kScalarAt);
+    addScalars(out, out, entry);
+  }
+}
+
+bool Draw::timesGenerator(Affine& out) const {
+  if (table_.part != nullptr) {
+    return sum(out, kGeneratorAt);
+  }
+  Element p;
+  scalar(p);
+  generator(out);
+  multiplyPoint(out, out, p);
+  return true;
+}
+
+bool Draw::timesKey(Affine& out, const PeerKey& receiver) const {
+  if (isFor(table_, receiver)) {
+    return sum(out, kKeyAt);
+  }
+  Element p;
+  scalar(p);
+  if (!reveal(maskOfScalar(p))) {
+    return false;
+  }
+  multiplyPoint(out, receiver.point, p);
+  return true;
+}
+
+}  // namespace aq
+}  // namespace detail
+}  // namespace csprop

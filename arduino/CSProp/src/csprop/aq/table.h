@@ -1,0 +1,48 @@
+// A table of AQ as `csprop.jar aq header` writes it.
+#pragma once
+
+#include "../bytes.h"
+
+// On an AVR a table goes among the code. PROGMEM would put it in the first 64 KB, and push out of
+// there what every other library expects to read with 16-bit addresses.
+#ifdef __AVR_HAVE_ELPM__
+#include <avr/pgmspace.h>
+#define CSPROP_TABLE_SECTION __attribute__((section(".text.csprop_table"), aligned(2)))
+#define CSPROP_TABLE_ADDRESS(array) pgm_get_far_address(array)
+#define CSPROP_READ_TABLE(address) pgm_read_dword_far(address)
+#else
+#define CSPROP_TABLE_SECTION
+#define CSPROP_TABLE_ADDRESS(array) (array)
+#define CSPROP_READ_TABLE(address) (*(address))
+#endif
+
+namespace csprop {
+namespace detail {
+
+#ifdef __AVR_HAVE_ELPM__
+using FlashAddress = uint32_t;
+inline FlashAddress wordsOn(FlashAddress address, size_t words) { return address + 4 * words; }
+#else
+using FlashAddress = const uint32_t*;
+inline FlashAddress wordsOn(FlashAddress address, size_t words) { return address + words; }
+#endif
+
+constexpr uint8_t kBuckets = 64;
+constexpr uint8_t kBucketSize = 16;
+
+// An AVR's compiler takes no array of 32 KB, so a table comes in parts of this many buckets.
+constexpr uint8_t kBucketsInPart = 8;
+
+}  // namespace detail
+
+// 96 KB of flash for any receiver (BPV), or 160 KB for one (DBPV). It is as secret as a key.
+//
+// A bucket holds p, the x and y of pG, and for DBPV those of pY. Each is 8 rows, from the lowest
+// word up, and a row has that word of all 16 entries. `AqTable{}` is no table.
+struct AqTable {
+  detail::FlashAddress (*part)(uint8_t index);
+  const uint8_t* owner;     // The digest of the node that built it.
+  const uint8_t* receiver;  // The receiver's digest, or null for BPV.
+};
+
+}  // namespace csprop
