@@ -31,3 +31,9 @@ install_thumb_tools() {
     dpkg-source:dpkg-dev
   python3 -c 'import ensurepip' 2>/dev/null || install_missing /nonexistent:python3-venv
 }
+
+# What builds for the Mega 2560, and the simulator that counts its cycles.
+install_avr_tools() {
+  install_missing avr-g++:gcc-avr /usr/lib/avr/include/avr/io.h:avr-libc clang++:clang \
+    /usr/include/simavr/sim_avr.h:libsimavr-dev
+}

@@ -4,6 +4,8 @@ Each row is a program of its own, which checks its result. The cycles are emulat
 wait state. RAM is static data and peak stack. Flash is all that the row and its set-up link in,
 less its own calls and inputs. The link is an estimate for WiFiNINA's driver, which keeps the CPU
 busy while it moves each byte.
+
+The rows that start with avr- are AQ and ECDSA on a simulated ATmega 2560.
 """
 
 import argparse
@@ -14,6 +16,7 @@ from typing import NamedTuple
 
 from elftools.elf.elffile import ELFFile
 
+import mega
 from examples import LOOPS, connect, run_example
 from m0cycles import Machine
 from network import CHAINS, Servers
@@ -150,16 +153,9 @@ def print_break_even(rows: dict[str, Row]) -> None:
         print(f"| `{name}` |", *(f"{speed / 1000:.1f} |" for speed in speeds))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="bench-arduino", description=__doc__)
-    parser.add_argument("--json", action="store_true", help="print one JSON object per row")
-    parser.add_argument("--list", action="store_true", help="print the rows' names and stop")
-    options = parser.parse_args()
-    if options.list:
-        print(*GROUPS.values())
-        return
+def report(as_json: bool) -> None:
     folder = Path(__file__).parents[2] / "arduino/build/rows"
-    if not options.json:
+    if not as_json:
         print(
             "An emulated Cortex-M0+ at 48 MHz with no flash wait state: a lower bound for a board."
         )
@@ -169,12 +165,28 @@ def main() -> None:
             for title, names in GROUPS.items()
         }
     for title, rows in groups.items():
-        if options.json:
+        if as_json:
             print(*(json.dumps(row._asdict()) for row in rows), sep="\n")
         else:
             print_table(title, rows)
-    if not options.json:
+    if not as_json:
         print_break_even({row.name: row for rows in groups.values() for row in rows})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bench-arduino", description=__doc__)
+    parser.add_argument("--board", choices=("m0", "mega"), help="measure only this one")
+    parser.add_argument("--json", action="store_true", help="print one JSON object per row")
+    parser.add_argument("--list", action="store_true", help="print the rows' names and stop")
+    options = parser.parse_args()
+    has_m0, has_mega = options.board != "mega", options.board != "m0"
+    if options.list:
+        print(*(GROUPS.values() if has_m0 else ()), *(mega.PLANS if has_mega else ()))
+        return
+    if has_m0:
+        report(options.json)
+    if has_mega:
+        mega.report(options.json)
 
 
 if __name__ == "__main__":

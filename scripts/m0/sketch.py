@@ -1,6 +1,7 @@
 """Run a sketch's setup() in the emulator, and print what it wrote to Serial.
 
-Usage: sketch.py Sketch.elf [--locked], for a sketch that is linked with extras/board.
+Usage: sketch.py Sketch.elf [--locked] [--loop], for a sketch that is linked with extras/board.
+With --loop it also runs loop() once.
 """
 
 import struct
@@ -73,6 +74,8 @@ class Sketch:
 def main(path: str, *options: str) -> None:
     sketch = Sketch(path, "--locked" in options)
     sketch.set_up()
+    if "--loop" in options:
+        sketch.machine.run("runLoop")
     sys.stdout.buffer.write(sketch.serial().encode())
 
 

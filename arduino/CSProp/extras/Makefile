@@ -75,6 +75,7 @@ $(BUILD)/thumb/%.elf: $(addprefix $(BUILD)/thumb/,%.ino.o board/board.cpp.o boar
 	$(LINK) -T mkrwifi1010.ld -e runSetup -u runLoop $(GROUPED) -o $@
 
 include bench/rows.mk
+include avr/aq.mk
 
 $(filter-out %/sketch-secure-mqtt.elf,$(ROWS:%=$(BUILD)/rows/%.elf)): $(NETWORK) $(BUILD)/thumb/board/board.cpp.o
 

@@ -6,6 +6,7 @@
 #include <csprop/borrow.h>
 
 #include "../../examples/Benchmark/vectors.h"
+#include "lazy.h"
 
 #define ROW(name, prepared, succeeded)                           \
   extern "C" int prepare_##name() { return (prepared) ? 1 : 0; } \
@@ -18,18 +19,3 @@ inline bool receives(size_t size) {
   linkBytes = static_cast<uint32_t>(size);
   return true;
 }
-
-// Memory for an object that a row's set-up makes, since the emulator runs no constructors.
-template <typename T>
-class Lazy {
- public:
-  template <typename... Arguments>
-  T& make(Arguments&&... arguments) {
-    return *new (csprop::detail::Room{memory_}) T(arguments...);
-  }
-
-  T& operator*() { return *reinterpret_cast<T*>(memory_); }
-
- private:
-  alignas(T) uint8_t memory_[sizeof(T)];
-};

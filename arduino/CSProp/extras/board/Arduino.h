@@ -27,7 +27,7 @@
 RESERVE_RAM(coreRam, 2860);
 RESERVE_HEAP(usbHeap, 248);
 
-enum { LOW, HIGH, OUTPUT, LED_BUILTIN = 6 };
+enum { LOW, HIGH, OUTPUT, LED_BUILTIN = 6, A0 = 15 };
 
 unsigned long millis();
 unsigned long micros();
@@ -35,6 +35,7 @@ void delay(unsigned long milliseconds);
 void yield();
 void pinMode(int pin, int mode);
 void digitalWrite(int pin, int level);
+int analogRead(int pin);
 
 class Print {
  public:

@@ -46,6 +46,7 @@ void delay(unsigned long milliseconds) { elapsed += milliseconds; }
 void yield() {}
 void pinMode(int /*pin*/, int /*mode*/) {}
 void digitalWrite(int /*pin*/, int /*level*/) {}
+int analogRead(int /*pin*/) { return 512; }
 
 size_t SerialPort::write(const uint8_t* bytes, size_t size) {
   for (size_t i = 0; i < size && serialSize < sizeof serialOutput; i++) {

@@ -5,10 +5,18 @@
 
 #include <stdint.h>
 
+#ifdef __AVR__
+constexpr uint32_t kRequestRoom = 640;
+constexpr uint32_t kResponseRoom = 640;
+#else
+constexpr uint32_t kRequestRoom = 1 << 16;
+constexpr uint32_t kResponseRoom = 1 << 12;
+#endif
+
 extern "C" {
-extern uint8_t request[1 << 16];
+extern uint8_t request[kRequestRoom];
 extern uint32_t requestSize;
-extern uint8_t response[1 << 12];
+extern uint8_t response[kResponseRoom];
 
 // Answers the request, and returns the size of the response.
 int serve();

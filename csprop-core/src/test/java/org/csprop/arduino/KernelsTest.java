@@ -18,9 +18,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The arithmetic against BigInteger's, on numbers made of the pieces that provoke carries. */
 class KernelsTest {
-  private static final int[] EDGES = {0, 0, 1, 0x7fff, 0x8000, 0xfffe, 0xffff, 0xffff, 0xffff};
-
   private final Random random = new Random(1);
+  private final Numbers numbers = new Numbers(random);
 
   @ParameterizedTest
   @EnumSource
@@ -29,9 +28,9 @@ class KernelsTest {
       for (int bits : new int[] {128, 512, 513, 1024, 1025, 1279, 1536, 2047, 2048, 3072, 4096}) {
         int words = (bits + 127) / 128 * 4;
         for (int i = 0; i < 60; i++) {
-          BigInteger n = awkward(bits).setBit(bits - 1).setBit(0);
-          BigInteger a = below(n);
-          BigInteger b = below(n);
+          BigInteger n = numbers.awkward(bits).setBit(bits - 1).setBit(0);
+          BigInteger a = numbers.below(n);
+          BigInteger b = numbers.below(n);
           BigInteger difference = a.subtract(b).mod(ONE.shiftLeft(32 * words));
           assertThat(driver.numbers("words", words, a, b, n, bits))
               .containsExactly(
@@ -49,13 +48,13 @@ class KernelsTest {
   void residues(Build build) throws IOException {
     try (Driver driver = build.start()) {
       for (int i = 0; i < 2000; i++) {
-        BigInteger p = awkward(128).setBit(127).setBit(0);
-        BigInteger a = below(p);
-        BigInteger b = i % 4 == 0 ? a.clearBit(i / 4 % 128) : below(p);
-        BigInteger c = below(p);
-        BigInteger d = i % 10 == 0 ? p : below(p);
-        BigInteger even = awkward(158);
-        BigInteger odd = awkward(142);
+        BigInteger p = numbers.awkward(128).setBit(127).setBit(0);
+        BigInteger a = numbers.below(p);
+        BigInteger b = i % 4 == 0 ? a.clearBit(i / 4 % 128) : numbers.below(p);
+        BigInteger c = numbers.below(p);
+        BigInteger d = i % 10 == 0 ? p : numbers.below(p);
+        BigInteger even = numbers.awkward(158);
+        BigInteger odd = numbers.awkward(142);
         BigInteger sum = even.add(odd.shiftLeft(16));
         BigInteger inverse = ONE.shiftLeft(128).modInverse(p);
         assertThat(driver.numbers("field", p, a, b, c, d, even, odd))
@@ -77,15 +76,15 @@ class KernelsTest {
         int count = i / 4;
         int shift = i % 2;
         boolean allOnes = i % 4 < 2;
-        BigInteger start = awkward(140);
+        BigInteger start = numbers.awkward(140);
         BigInteger sum = start;
         ByteBuffer rows = ByteBuffer.allocate(8 * count);
         ByteBuffer limbs = ByteBuffer.allocate(shift + 2 * count).position(shift);
         while (limbs.hasRemaining()) {
-          long limb = allOnes ? 0xffff : piece();
+          long limb = allOnes ? 0xffff : numbers.piece();
           limbs.putChar((char) limb);
           for (int column = 0; column < 4; column++) {
-            long entry = allOnes ? 0xffff : piece();
+            long entry = allOnes ? 0xffff : numbers.piece();
             rows.putChar((char) entry);
             sum = sum.add(BigInteger.valueOf(limb * entry).shiftLeft(32 * column));
           }
@@ -118,12 +117,15 @@ class KernelsTest {
     try (Driver driver = build.start()) {
       for (PlainCurve curve : PlainCurve.values()) {
         for (int i = 0; i < 3000; i++) {
-          BigInteger a = below(curve.p);
+          BigInteger a = numbers.below(curve.p);
           // A result near 0 or p is the rare kind that needs a last correction.
           boolean aimsAtEdge = i % 2 == 0 && a.signum() > 0;
-          BigInteger edge = awkward(random.nextInt(230)).multiply(BigInteger.valueOf(i % 4 - 1));
+          BigInteger edge =
+              numbers.awkward(random.nextInt(230)).multiply(BigInteger.valueOf(i % 4 - 1));
           BigInteger b =
-              aimsAtEdge ? edge.multiply(a.modInverse(curve.p)).mod(curve.p) : below(curve.p);
+              aimsAtEdge
+                  ? edge.multiply(a.modInverse(curve.p)).mod(curve.p)
+                  : numbers.below(curve.p);
           assertThat(driver.numbers("curve-field", curve, a, b))
               .isEqualTo(fourResults(a, b, curve.p));
         }
@@ -138,8 +140,8 @@ class KernelsTest {
     try (Driver driver = build.start()) {
       for (int i = 0; i < 3000; i++) {
         BigInteger nearP = p.shiftLeft(i % 2).add(BigInteger.valueOf(random.nextInt(58) - 20));
-        BigInteger a = i % 5 == 0 ? nearP : awkward(256);
-        BigInteger b = i % 7 == 0 ? nearP : awkward(256);
+        BigInteger a = i % 5 == 0 ? nearP : numbers.awkward(256);
+        BigInteger b = i % 7 == 0 ? nearP : numbers.awkward(256);
         List<BigInteger> results = driver.numbers("curve-field", "25519", a, b);
         assertThat(results.subList(0, 4)).map(r -> r.mod(p)).isEqualTo(fourResults(a, b, p));
         assertThat(results.get(4)).isEqualTo(a.mod(p));
@@ -149,26 +151,5 @@ class KernelsTest {
 
   private static List<BigInteger> fourResults(BigInteger a, BigInteger b, BigInteger p) {
     return Stream.of(a.multiply(b), a.pow(2), a.add(b), a.subtract(b)).map(r -> r.mod(p)).toList();
-  }
-
-  private int piece() {
-    return random.nextInt(4) == 0 ? random.nextInt(1 << 16) : EDGES[random.nextInt(EDGES.length)];
-  }
-
-  /** Long runs of one piece are what carry a long way. */
-  private BigInteger awkward(int bits) {
-    BigInteger number = ZERO;
-    int change = 1 + random.nextInt(12);
-    for (int filled = 0, piece = piece(); filled < bits; filled += 16) {
-      piece = random.nextInt(change) == 0 ? piece() : piece;
-      number = number.shiftLeft(16).or(BigInteger.valueOf(piece));
-    }
-    return number.mod(ONE.shiftLeft(bits));
-  }
-
-  private BigInteger below(BigInteger n) {
-    return random.nextInt(4) == 0
-        ? n.subtract(BigInteger.valueOf(1 + random.nextInt(3)))
-        : awkward(n.bitLength()).mod(n);
   }
 }

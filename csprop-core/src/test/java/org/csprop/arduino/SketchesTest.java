@@ -27,11 +27,12 @@ class SketchesTest {
   @ParameterizedTest
   @CsvSource({"Benchmark, # done", "FirmwareManifest, refused"})
   void theZipsExamplesRunOnAMega(String sketch, String lastLine) throws Exception {
-    assertCorrect(sketch, runOnAMega(dir.resolve("libraries/CSProp/examples/" + sketch), lastLine));
+    assertCorrect(sketch, runOnAMega(Mega.install(dir).resolve(sketch), lastLine));
   }
 
   @Test
   void theCurvesWorkOnAMega() throws Exception {
+    Mega.install(dir);
     Path sketch = Files.createDirectory(dir.resolve("Curves"));
     for (String file : List.of("test/Curves/Curves.ino", "bench/curve_vectors.h")) {
       Path source = Native.LIBRARY.resolve("extras/" + file);
@@ -41,25 +42,9 @@ class SketchesTest {
         .endsWith("ok", "ok", "ok", "ok", "ok", "ok", "# agreed");
   }
 
-  /** Installs the zip, and returns what a sketch writes to Serial. */
+  /** Returns what a sketch writes to Serial. */
   private String runOnAMega(Path folder, String lastLine) throws Exception {
-    String sketch = folder.getFileName().toString();
-    Needs.program("zip");
-    String zip = Run.program(dir, Native.SCRIPTS.resolve("arduino-zip").toString(), ".").ok().out();
-    Run.program(dir, "unzip", zip.strip(), "-d", "libraries").ok();
-    Path build = Files.createDirectory(dir.resolve("build"));
-    Run compiled =
-        Run.program(
-            dir,
-            "arduino-builder",
-            "-hardware /usr/share/arduino/hardware -hardware /usr/share/arduino-builder".split(" "),
-            "-tools /usr/bin -fqbn arduino:avr:mega:cpu=atmega2560 -warnings all".split(" "),
-            "-prefs=compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__",
-            List.of("-libraries", dir.resolve("libraries"), "-build-path", build),
-            folder.resolve(sketch + ".ino"));
-    assertThat(compiled.ok().err().lines())
-        .noneMatch(line -> line.matches(".*(CSProp|sketch).*warning.*"));
-
+    Path elf = Mega.compile(dir, folder);
     AtomicReference<String> serial = new AtomicReference<>();
     Daemon.Readiness finished =
         log -> {
@@ -68,8 +53,7 @@ class SketchesTest {
           boolean hasCrashed = log.contains("avr_gdb_init");
           return hasCrashed || (serial.get().contains(lastLine) && serial.get().endsWith("\n"));
         };
-    List<Object> simulate =
-        List.of("-m", "atmega2560", "-f", 16_000_000, build.resolve(sketch + ".ino.elf"));
+    List<Object> simulate = List.of("-m", "atmega2560", "-f", 16_000_000, elf);
     new Daemon(dir, finished, "stdbuf", "-o0", Needs.program("simavr"), simulate).close();
     return serial.get();
   }

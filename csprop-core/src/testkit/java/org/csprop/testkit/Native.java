@@ -20,7 +20,12 @@ public final class Native {
 
   /** Likewise, for another copy of the library. */
   public static Path build(Path library, String target) {
-    Needs.program(target.startsWith("host") ? "clang++" : "arm-none-eabi-g++");
+    Needs.program(
+        switch (target.split("/")[0]) {
+          case "host", "secrecy" -> "clang++";
+          case "avr" -> "avr-g++";
+          default -> "arm-none-eabi-g++";
+        });
     alone(library.resolve("extras"), "make", "--jobs=2", "../../build/" + target);
     return library.resolve("../build/" + target).normalize();
   }

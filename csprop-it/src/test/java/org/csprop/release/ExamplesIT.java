@@ -44,6 +44,7 @@ class ExamplesIT {
               "Benchmark",
               "FirmwareImage",
               "FirmwareManifest",
+              "SealedSensor",
               "SecureClient",
               "SecureLookup",
               "SecureMqtt");
