@@ -26,8 +26,10 @@ import org.csprop.dnssec.device.Validator;
 import org.csprop.dnssec.testbed.LyingGateway;
 import org.csprop.dnssec.testbed.Testbed;
 import org.csprop.dnssec.wire.Transport;
+import org.csprop.lake.LakeClient;
 import org.csprop.ops.Pem;
 import org.csprop.testkit.Daemon;
+import org.csprop.testkit.Listener;
 import org.csprop.testkit.Run;
 import org.csprop.tls.device.PropagatingSocketFactory;
 import org.csprop.tls.gateway.GatewayServer;
@@ -113,6 +115,12 @@ class ValidatedNamesTest {
             60_000);
         socket.startHandshake();
       }
+      try (SSLSocket socket =
+          (SSLSocket)
+              factory.createSocket(
+                  InetAddress.getByAddress(NAME, new byte[] {127, 0, 0, 3}), port)) {
+        socket.startHandshake();
+      }
       try (SSLSocket socket = (SSLSocket) factory.createSocket("www.example.com", port)) {
         assertThatThrownBy(socket::startHandshake).hasMessageContaining("not for www.example.com");
       }
@@ -151,6 +159,21 @@ class ValidatedNamesTest {
         good.startHandshake();
         assertThatThrownBy(bad::startHandshake).hasMessageContaining("bogus");
       }
+    }
+  }
+
+  @Test
+  void aLakeClientObeysItsFactorysResolver() throws Exception {
+    try (Listener server = new Listener(socket -> {});
+        PropagatingSocketFactory honest = device().resolver(validator::addresses).build();
+        PropagatingSocketFactory deceived = device().resolver(lying()::addresses).build()) {
+      assertThatThrownBy(
+              () -> LakeClient.trusting(deceived).build().connect(NAME, server.address()))
+          .hasMessageContaining("bogus");
+      assertThat(server.connections()).isZero();
+      assertThatThrownBy(() -> LakeClient.trusting(honest).build().connect(NAME, server.port()))
+          .isInstanceOf(IOException.class);
+      assertThat(server.connections()).isPositive();
     }
   }
 

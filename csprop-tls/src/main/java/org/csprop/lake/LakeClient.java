@@ -72,7 +72,12 @@ public final class LakeClient {
   /** Returns once the server has shown that it is this host. */
   public Connection connect(String host, int port) throws IOException {
     OriginCheck server = new OriginCheck(trust, host);
-    return connect(server, new InetSocketAddress(host, port));
+    return connect(
+        server,
+        server
+            .address()
+            .map(own -> new InetSocketAddress(own, port))
+            .orElseGet(() -> new InetSocketAddress(host, port)));
   }
 
   /** Connects to an address, and expects the server there to have a certificate for this name. */

@@ -6,6 +6,7 @@ import static org.csprop.ops.Addresses.MAX_PORT;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.net.MalformedURLException;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -24,7 +25,7 @@ final class Download {
   private final URL url;
   private final int timeoutMillis;
 
-  Download(String text, Duration timeout) throws IOException {
+  Download(String text, Duration timeout) {
     if (timeout.toSeconds() < 1) {
       throw new BadValue("--timeout", "--timeout must be at least 1 second");
     }
@@ -35,13 +36,14 @@ final class Download {
     URI uri;
     try {
       uri = new URI(new URI(text).toASCIIString());
-    } catch (URISyntaxException e) {
-      throw new IllegalArgumentException(problem + " (" + e.getReason() + ")");
+      if (!"https".equalsIgnoreCase(uri.getScheme()) || uri.getRawAuthority() == null) {
+        throw new IllegalArgumentException(problem);
+      }
+      url = uri.toURL();
+    } catch (URISyntaxException | MalformedURLException e) {
+      throw new IllegalArgumentException(
+          shown.equals(text) ? problem : problem + ", and escape a password's signs as in %2F");
     }
-    if (!"https".equalsIgnoreCase(uri.getScheme()) || uri.getRawAuthority() == null) {
-      throw new IllegalArgumentException(problem);
-    }
-    url = uri.toURL();
     if (url.getHost().isEmpty() || url.getPort() == 0 || url.getPort() > MAX_PORT) {
       throw new IllegalArgumentException(problem);
     }

@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
 final class RevokeCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
 
-  @Parameters(paramLabel = "FILE", description = "A certificate that this CA issued.")
+  @Parameters(paramLabel = "FILE", description = "Certificates that this CA issued.")
   List<Path> files = new ArrayList<>();
 
   @Option(
@@ -62,12 +62,16 @@ final class RevokeCommand implements Callable<Integer> {
     PublicKey key = authority.certificate().getPublicKey();
     List<X509Certificate> revoked = new ArrayList<>();
     for (Path file : files) {
-      X509Certificate certificate = Credentials.certificates(file).get(0);
-      if (certificate.equals(authority.certificate())) {
+      // A chain's file may end with the CA.
+      List<X509Certificate> issued = new ArrayList<>(Credentials.certificates(file));
+      issued.removeIf(authority.certificate()::equals);
+      if (issued.isEmpty()) {
         throw new IOException(file + " is the CA itself; take it out of each device's roots");
       }
-      requireOwn(file, () -> certificate.verify(key));
-      revoked.add(certificate);
+      for (X509Certificate certificate : issued) {
+        requireOwn(file, () -> certificate.verify(key));
+      }
+      revoked.addAll(issued);
     }
     Path list = directory.resolve("ca.crl");
     // Two runs at once would each drop the other's entries.

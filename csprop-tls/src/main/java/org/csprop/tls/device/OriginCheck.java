@@ -1,5 +1,6 @@
 package org.csprop.tls.device;
 
+import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.security.SignatureException;
 import java.security.cert.CertificateException;
@@ -25,18 +26,30 @@ public final class OriginCheck {
   private final TlsSettings settings;
   private final HostName host;
   private final Propagation propagation;
+  private final List<InetAddress> addresses;
   private boolean verified;
 
-  /** Starts the check of a host name or address. */
+  /**
+   * Starts the check of a host name or address, and throws if the factory's resolver refuses it.
+   */
   public OriginCheck(PropagatingSocketFactory factory, String host) throws UnknownHostException {
     settings = factory.settings;
     this.host = HostName.of(host);
+    addresses =
+        settings.names == null || this.host.isAddress()
+            ? List.of()
+            : settings.names.addresses(this.host);
     propagation = new Propagation(settings.proofs, new ProofSupply(settings.gateways));
   }
 
   /** Returns the host in ASCII and lower case. */
   public String host() {
     return host.toString();
+  }
+
+  /** Returns the first address from the factory's resolver, if that was asked. */
+  public Optional<InetAddress> address() {
+    return addresses.stream().findFirst();
   }
 
   /** Returns the time to judge by, and throws if the clock is plainly wrong. */

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import javax.security.auth.x500.X500Principal;
+import org.bouncycastle.asn1.x509.Extension;
 import org.csprop.ops.Printable;
 import org.csprop.proof.EddsaSigningKey;
 import org.csprop.tls.wire.TlsSignature;
@@ -131,7 +132,9 @@ public final class Revocations {
     /** Returns why its silence about a certificate shows nothing. */
     Optional<String> flaw(Instant now) {
       Set<String> critical = crl.getCriticalExtensionOIDs();
-      if (critical != null && !critical.isEmpty()) {
+      if ((critical != null && !critical.isEmpty())
+          || crl.getExtensionValue(Extension.deltaCRLIndicator.getId()) != null
+          || crl.getExtensionValue(Extension.issuingDistributionPoint.getId()) != null) {
         return Optional.of("the one given is a delta or covers only a part; give a whole one");
       }
       if (now.isBefore(crl.getThisUpdate().toInstant())) {

@@ -158,11 +158,20 @@ class CommandsTest {
         List.of(
             "https://ann:secret@localhost:1/",
             "https://ann:secret word@localhost/",
+            "https://ann:secret/word@localhost/",
             "ann:secret@localhost")) {
       assertThat(run("get", url, "--gateway", address).err())
           .contains("localhost")
           .doesNotContain("secret");
     }
+  }
+
+  @Test
+  void norIsOneOnAMistypedLine() throws Exception {
+    Path config = Files.writeString(dir.resolve("get.conf"), "pass secret\n");
+    assertThat(get(1, "--config", config).err())
+        .contains("line 1", "pass")
+        .doesNotContain("secret");
   }
 
   @Test

@@ -80,7 +80,11 @@ class KeyFilesTest {
       run(get).isMistake("does not exist");
       run("revoke", "--dir", ca).ok();
       run(get).ok();
-      run("revoke", "--dir", ca, ca.resolve("localhost.pem")).ok();
+      StringBuilder several = new StringBuilder();
+      for (String name : List.of("other.pem", "localhost.pem", "ca.pem")) {
+        several.append(Files.readString(ca.resolve(name)));
+      }
+      run("revoke", "--dir", ca, Files.writeString(dir.resolve("several"), several)).ok();
       run("revoke", "--dir", ca, ca.resolve("other.pem")).ok();
       assertThat(run(get))
           .satisfies(

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.ByteBuffer;
 import java.security.cert.CertificateException;
 import java.util.List;
+import java.util.function.Consumer;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLEngineResult;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** SSLEngine's contract, in memory against the JDK's server. */
 @Timeout(120)
@@ -45,6 +47,7 @@ class EngineTest {
   private SSLEngine client;
   private SSLEngine server;
   private int finishes;
+  private Consumer<HandshakeReport> listener = report -> {};
 
   private void open(Kind kind, String host) throws Exception {
     tap = new Tap(gateway.listen(Loopback.ANY_PORT), proof -> proof);
@@ -52,6 +55,7 @@ class EngineTest {
     factory =
         kind.device(tap.address(), PKI)
             .requireProofs()
+            .onHandshake(listener)
             .clientCertificate(sensor.chain(), sensor.key())
             .build();
     client = factory.sslContext().createSSLEngine(host, 443);
@@ -114,6 +118,7 @@ class EngineTest {
     settle();
     assertThat(client.isInboundDone()).isTrue();
     client.closeInbound();
+    assertThat(client.unwrap(ByteBuffer.allocate(7), atClient).bytesConsumed()).isEqualTo(7);
     assertThat(client.wrap(ByteBuffer.allocate(5), toServer).bytesConsumed())
         .isEqualTo(kind == Kind.TLS13 ? 5 : 0);
     client.closeOutbound();
@@ -134,6 +139,28 @@ class EngineTest {
     SSLEngine cut = factory.sslContext().createSSLEngine("localhost", 443);
     cut.beginHandshake();
     assertThatThrownBy(cut::closeInbound).hasMessageContaining("no close_notify");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void soDoesACutAfterTheHandshake(boolean hasEndedOutput) throws Exception {
+    open(Kind.TLS13, "localhost");
+    settle();
+    if (hasEndedOutput) {
+      client.closeOutbound();
+    }
+    assertThatThrownBy(client::closeInbound).hasMessageContaining("no close_notify");
+  }
+
+  @Test
+  void aListenerThatThrowsLetsNoDataPass() throws Exception {
+    listener =
+        report -> {
+          throw new IllegalStateException("not this suite");
+        };
+    open(Kind.TLS13, "localhost");
+    assertThatThrownBy(this::settle).hasRootCauseMessage("not this suite");
+    assertThat(client.wrap(ByteBuffer.allocate(5), toServer).bytesConsumed()).isZero();
   }
 
   @Test

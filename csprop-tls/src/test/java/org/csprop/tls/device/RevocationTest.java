@@ -13,8 +13,12 @@ import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.stream.Stream;
+import org.bouncycastle.asn1.ASN1Encodable;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.DERNull;
 import org.bouncycastle.asn1.x509.CRLNumber;
 import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.IssuingDistributionPoint;
 import org.bouncycastle.cert.jcajce.JcaX509v2CRLBuilder;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.csprop.ops.Pem;
@@ -61,7 +65,20 @@ class RevocationTest {
             List.of(root, crl(Pki.ISSUER, Pki.of(65537).intermediate())), "none was given"),
         Arguments.of(List.of(root, crl(Pki.issuer(-9, -1), PKI.intermediate())), "expired at"),
         Arguments.of(List.of(root, crl(Pki.issuer(1, 9), PKI.intermediate())), "starts at"),
-        Arguments.of(List.of(root, delta()), "is a delta"));
+        Arguments.of(
+            List.of(root, with(Extension.deltaCRLIndicator, false, new CRLNumber(BigInteger.ONE))),
+            "is a delta"),
+        Arguments.of(
+            List.of(
+                root,
+                with(
+                    Extension.issuingDistributionPoint,
+                    false,
+                    new IssuingDistributionPoint(null, false, true))),
+            "only a part"),
+        Arguments.of(
+            List.of(root, with(new ASN1ObjectIdentifier("2.999.1"), true, DERNull.INSTANCE)),
+            "only a part"));
   }
 
   @ParameterizedTest(name = "{index}: {1}")
@@ -124,11 +141,12 @@ class RevocationTest {
     return parse(dates.crl(signer, List.of(), List.of(listed)));
   }
 
-  private static X509CRL delta() throws Exception {
+  private static X509CRL with(
+      ASN1ObjectIdentifier extension, boolean isCritical, ASN1Encodable value) throws Exception {
     return parse(
         new JcaX509v2CRLBuilder(PKI.intermediate().certificate(), LEAF.getNotBefore())
             .setNextUpdate(LEAF.getNotAfter())
-            .addExtension(Extension.deltaCRLIndicator, true, new CRLNumber(BigInteger.ONE))
+            .addExtension(extension, isCritical, value)
             .build(new JcaContentSignerBuilder("SHA256withRSA").build(PKI.intermediate().key()))
             .getEncoded());
   }

@@ -127,7 +127,10 @@ final class TlsEngine extends ClientEngine {
     }
     Protocol tls = started();
     if (tls == null || isInboundClosed) {
-      return result(Status.CLOSED, 0, 0);
+      // What follows the end is dropped, or HttpClient would offer it again for ever.
+      int rest = in.remaining();
+      in.position(in.limit());
+      return result(Status.CLOSED, rest, 0);
     }
     // Taking nothing while there is output keeps an origin from piling up our answers.
     if (task != Task.NONE || hasOutput()) {
@@ -253,10 +256,9 @@ final class TlsEngine extends ClientEngine {
     if (isInboundClosed) {
       return;
     }
-    boolean wasExpected = protocol == null || isOutboundClosed;
     isInboundClosed = true;
     closeOutbound();
-    if (!wasExpected) {
+    if (protocol != null) {
       throw new SSLException("the connection ended with no close_notify, so it may be cut");
     }
   }

@@ -45,8 +45,8 @@ final class Connector {
       Tcp.connect(socket.plain, endpoint, timeoutMillis);
       return;
     }
-    HostName name =
-        HostName.of(endpoint.isUnresolved() ? endpoint.getHostString() : host.toString());
+    boolean namesEndpoint = names == null && endpoint.isUnresolved();
+    HostName name = HostName.of(namesEndpoint ? endpoint.getHostString() : host.toString());
     int port = endpoint.getPort();
     if (names != null && !name.isAddress()) {
       connectToFirst(names.addresses(name), port, timeoutMillis);
