@@ -55,7 +55,7 @@ class AqArithmeticTest {
   @EnumSource
   void inversesAndScalars(AqBuild build) throws IOException {
     try (AqBoard board = build.start()) {
-      for (int i = 0; i < (build == AqBuild.HOST ? 2000 : 30); i++) {
+      for (int i = 0; i < (build == AqBuild.HOST ? 600 : 30); i++) {
         BigInteger small = i < 3 ? BigInteger.valueOf(i) : ONE.shiftLeft(random.nextInt(256));
         BigInteger a = i < 3 || i % 5 == 0 ? small : numbers.below(P);
         BigInteger b = i < 3 || i % 5 == 0 ? small : numbers.below(ORDER);

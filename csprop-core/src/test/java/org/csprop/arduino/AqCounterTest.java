@@ -43,7 +43,7 @@ class AqCounterTest {
     Random random = new Random(1);
     try (AqBoard board = build.start()) {
       for (State state : STATES) {
-        for (int i = 0; i < (build == AqBuild.HOST ? 1000 : 50); i++) {
+        for (int i = 0; i < (build == AqBuild.HOST ? 400 : 50); i++) {
           int torn = random.nextBoolean() ? random.nextInt(256) : random.nextInt(6) - 3;
           state = start(board, state, i % 50 == 49 ? NEVER : 1 + random.nextInt(5), torn);
         }

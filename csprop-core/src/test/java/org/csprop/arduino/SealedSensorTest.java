@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -31,9 +32,10 @@ class SealedSensorTest {
   /** The core's interrupts run too, and the sketch has no heap. */
   @Test
   void onAMegaItCountsItsStartsAndFitsTheRam() throws IOException {
-    Path folder = Mega.install(dir).resolve("SealedSensor");
-    AqNodes.writeHeader(dir, "Designated", "kNode", folder.resolve("node.h"));
-    Path elf = Mega.compile(dir, folder);
+    List<Path> files = new ArrayList<>(Mega.example("SealedSensor"));
+    AqNodes.writeHeader(dir, "Designated", "kNode", dir.resolve("node.h"));
+    files.add(dir.resolve("node.h"));
+    Path elf = Mega.compile(files);
     Run first = Run.program(dir, Mega.simulator(), elf, "--lines", 1, "eeprom").ok();
     Run second = Run.program(dir, Mega.simulator(), elf, "--lines", 1, "eeprom").ok();
 

@@ -27,24 +27,22 @@ class SketchesTest {
   @ParameterizedTest
   @CsvSource({"Benchmark, # done", "FirmwareManifest, refused"})
   void theZipsExamplesRunOnAMega(String sketch, String lastLine) throws Exception {
-    assertCorrect(sketch, runOnAMega(Mega.install(dir).resolve(sketch), lastLine));
+    assertCorrect(sketch, runOnAMega(Mega.example(sketch), lastLine));
   }
 
   @Test
   void theCurvesWorkOnAMega() throws Exception {
-    Mega.install(dir);
-    Path sketch = Files.createDirectory(dir.resolve("Curves"));
-    for (String file : List.of("test/Curves/Curves.ino", "bench/curve_vectors.h")) {
-      Path source = Native.LIBRARY.resolve("extras/" + file);
-      Files.copy(source, sketch.resolve(source.getFileName()));
-    }
+    List<Path> sketch =
+        Stream.of("extras/test/Curves/Curves.ino", "extras/bench/curve_vectors.h")
+            .map(Native.LIBRARY::resolve)
+            .toList();
     assertThat(runOnAMega(sketch, "# ").lines())
         .endsWith("ok", "ok", "ok", "ok", "ok", "ok", "# agreed");
   }
 
   /** Returns what a sketch writes to Serial. */
-  private String runOnAMega(Path folder, String lastLine) throws Exception {
-    Path elf = Mega.compile(dir, folder);
+  private String runOnAMega(List<Path> files, String lastLine) throws Exception {
+    Path elf = Mega.compile(files);
     AtomicReference<String> serial = new AtomicReference<>();
     Daemon.Readiness finished =
         log -> {
