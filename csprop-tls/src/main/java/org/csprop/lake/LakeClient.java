@@ -93,7 +93,12 @@ public final class LakeClient {
     Deadline deadline = new Deadline(timeout);
     try {
       Connection connection = byLake(initiator, address, deadline);
-      server.report(LakeSuite.PROTOCOL, LakeSuite.NAME);
+      try {
+        server.report(LakeSuite.PROTOCOL, LakeSuite.NAME);
+      } catch (RuntimeException e) {
+        connection.close();
+        throw e;
+      }
       return connection;
     } catch (LakeException e) {
       if (!allowsTls || !WITHOUT_LAKE.contains(e.reason())) {

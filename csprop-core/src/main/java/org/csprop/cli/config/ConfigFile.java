@@ -21,9 +21,6 @@ public final class ConfigFile {
       Pattern.compile("(?:\"([^\"]*+)\"|'([^']*+)')\\s*+(?:#.*)?");
   private static final Pattern COMMENT = Pattern.compile("\\s#");
 
-  /** A mistyped line of these options, whose value an error must not repeat. */
-  private static final Pattern PASSWORD = Pattern.compile("(?is)^(-*(?:pass|cert)\\w*).+");
-
   private ConfigFile() {}
 
   /** One line. The name is in lower case, and a name that stands alone has no value. */
@@ -67,8 +64,8 @@ public final class ConfigFile {
         throw new IOException(place(file, number) + Text.UNDECODABLE);
       }
       if (!line.matches()) {
-        String shown = PASSWORD.matcher(text).replaceFirst("$1 ...");
-        throw new IOException(place(file, number) + "expected 'name = value', not '" + shown + "'");
+        // The line is not repeated, since it may hold a password.
+        throw new IOException(place(file, number) + "expected 'name = value'");
       }
       String name = line.group(1).toLowerCase(Locale.ROOT).replace('_', '-');
 

@@ -62,9 +62,9 @@ final class RevokeCommand implements Callable<Integer> {
     PublicKey key = authority.certificate().getPublicKey();
     List<X509Certificate> revoked = new ArrayList<>();
     for (Path file : files) {
-      // A chain's file may end with the CA.
+      // A chain's file may go on to the CA's own chain.
       List<X509Certificate> issued = new ArrayList<>(Credentials.certificates(file));
-      issued.removeIf(authority.certificate()::equals);
+      issued.removeAll(Credentials.certificates(directory.resolve("ca.pem")));
       if (issued.isEmpty()) {
         throw new IOException(file + " is the CA itself; take it out of each device's roots");
       }

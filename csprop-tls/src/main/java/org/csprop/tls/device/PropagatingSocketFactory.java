@@ -382,7 +382,10 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
       return this;
     }
 
-    /** Hears how each successful handshake was checked, on the thread that ran it. */
+    /**
+     * Hears how each successful handshake was checked, on the thread that ran it. A listener that
+     * throws fails the handshake.
+     */
     public Builder onHandshake(Consumer<HandshakeReport> reports) {
       listener = reports;
       return this;

@@ -169,9 +169,7 @@ class CommandsTest {
   @Test
   void norIsOneOnAMistypedLine() throws Exception {
     Path config = Files.writeString(dir.resolve("get.conf"), "pass secret\n");
-    assertThat(get(1, "--config", config).err())
-        .contains("line 1", "pass")
-        .doesNotContain("secret");
+    assertThat(get(1, "--config", config).err()).contains("line 1").doesNotContain("secret");
   }
 
   @Test

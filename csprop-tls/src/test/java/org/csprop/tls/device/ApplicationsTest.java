@@ -178,6 +178,20 @@ class ApplicationsTest {
   }
 
   @Test
+  void aListenerThatThrowsLetsNoDataPass() throws Exception {
+    device.onHandshake(
+        report -> {
+          throw new IllegalStateException("not this suite");
+        });
+    try (ScriptedOrigin origin = new ScriptedOrigin(PKI.server());
+        PropagatingSocketFactory factory = device.build();
+        SSLSocket socket = (SSLSocket) factory.createSocket("localhost", origin.port())) {
+      assertThatThrownBy(socket::startHandshake).hasRootCauseMessage("not this suite");
+      assertThatThrownBy(() -> socket.getOutputStream().write(1)).isInstanceOf(IOException.class);
+    }
+  }
+
+  @Test
   void rsaKeyExchangeCannotBeEnabledWithoutOptingIn() throws Exception {
     try (PropagatingSocketFactory factory = device.build();
         SSLSocket socket = (SSLSocket) factory.createSocket()) {

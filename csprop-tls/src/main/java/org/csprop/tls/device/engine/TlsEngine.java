@@ -220,12 +220,7 @@ final class TlsEngine extends ClientEngine {
       task = Task.DUE;
     } else if (session == null && tls.isConnected()) {
       Session agreed = tls.handshake.finish();
-      // Before the session is set, so that a listener which throws lets no data pass.
-      try {
-        tls.handshake.report(agreed);
-      } catch (RuntimeException e) {
-        throw new IOException("the handshake's listener failed", e);
-      }
+      tls.handshake.report(agreed);
       session = agreed;
       isFinishUnreported = true;
     }

@@ -24,6 +24,7 @@ import org.bouncycastle.tls.TlsCredentials;
 import org.bouncycastle.tls.TlsException;
 import org.bouncycastle.tls.TlsFatalAlert;
 import org.bouncycastle.tls.TlsServerCertificate;
+import org.csprop.ops.Printable;
 import org.csprop.tls.device.link.ProofSupply;
 import org.csprop.tls.device.link.Propagation;
 import org.csprop.tls.device.policy.AlgorithmPolicy;
@@ -90,10 +91,17 @@ public final class Handshake extends AbstractTlsClient implements TlsAuthenticat
         sentChain);
   }
 
-  /** Logs the fallbacks of a handshake that succeeded, and tells the factory's listener. */
-  public void report(Session session) {
-    settings.report(
-        origin.host, session.getProtocol(), session.getCipherSuite(), origin.propagation);
+  /**
+   * Logs the fallbacks of a handshake that succeeded, and tells the factory's listener. If that
+   * throws, no data may pass.
+   */
+  public void report(Session session) throws SSLException {
+    try {
+      settings.report(
+          origin.host, session.getProtocol(), session.getCipherSuite(), origin.propagation);
+    } catch (RuntimeException e) {
+      throw new SSLException("the handshake's listener failed: " + Printable.of(e), e);
+    }
   }
 
   /** Follows a failed handshake, and returns what to throw. The network's own errors pass. */

@@ -173,10 +173,9 @@ public final class TlsSocket extends LayeredSocket implements Caller {
       }
       throw handshake.explain(e);
     }
+    handshake.report(result);
     session = result;
     established = protocol;
-
-    handshake.report(result);
     listeners.forEach(each -> each.handshakeCompleted(new HandshakeCompletedEvent(this, result)));
     return protocol;
   }
