@@ -22,6 +22,10 @@ import org.slf4j.LoggerFactory;
  *
  * <p>Each batch belongs to one pool, and the keys of a pool that was copied or restored are left
  * out. <b>It cannot tell that a snapshot of its disk was rolled back or cloned.</b>
+ *
+ * <p>A batch's file is left out until it is whole. After a copy is put back, each batch whose
+ * record was replaced or removed is left out, and if the register was, so is each unused batch. The
+ * pool then gets a new id.
  */
 public final class Pool implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(Pool.class);

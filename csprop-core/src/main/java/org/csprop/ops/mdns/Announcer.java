@@ -18,7 +18,12 @@ import org.csprop.ops.Printable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps one {@link MdnsResponder} on each address that a server can be reached at. */
+/**
+ * Keeps one {@link MdnsResponder} on each address that a server can be reached at.
+ *
+ * <p>An instance is named after its address and port, and renamed if that name is taken. Its TXT
+ * record is {@code txtvers=1}.
+ */
 public final class Announcer implements DnsSd.Announcement {
   private static final Logger LOG = LoggerFactory.getLogger(DnsSd.class);
   private static final long SCAN_MILLIS = 1000;

@@ -25,7 +25,13 @@ import org.csprop.ops.RateLimit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Asks for a service on every link and listens to the answers, all on one thread. */
+/**
+ * Asks for a service on every link and listens to the answers, all on one thread.
+ *
+ * <p>It asks at once, and then at intervals that double up to 30 seconds. It takes only unicast
+ * addresses in a subnet of the interface and family that heard them, and never loopback or the
+ * device's own listener.
+ */
 public final class Browser implements DnsSd.Discovery {
   private static final Logger LOG = LoggerFactory.getLogger(DnsSd.class);
   private static final long TICK_MILLIS = 250;

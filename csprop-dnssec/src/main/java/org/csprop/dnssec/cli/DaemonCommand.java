@@ -37,6 +37,18 @@ import picocli.CommandLine.Spec;
     description = {"Validates DNSSEC for every program on this device.", LimitOptions.RATE_HELP},
     sortOptions = false,
     footer = {
+      "%nExtended DNS Errors:",
+      "  0          the gateway refused or failed, or aliases loop",
+      "  3, 19      a stale answer, or a stale NXDOMAIN",
+      "  6          bogus, for another reason than these",
+      "  7          a signature has expired",
+      "  8          a signature is not valid yet; also on answers under --clock-grace",
+      "  9, 10, 12  the DNSKEY, the RRSIGs or the denial is missing",
+      "  14         the clock is before its floor",
+      "  21         the type or class is not served",
+      "  23         no gateway answered",
+      "  27         the zone asks for too many NSEC3 iterations",
+      "Type RRSIG without CD gets NOTIMP, NXNAME FORMERR, and other classes REFUSED.",
       "%nExample:",
       "  java -Xmx32m -jar csprop-validator.jar serve --listen 127.0.0.1:53 \\",
       "      --gateway 192.168.1.1:53 --negative-anchor lan"

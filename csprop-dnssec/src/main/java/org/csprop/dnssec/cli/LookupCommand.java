@@ -42,6 +42,13 @@ import picocli.CommandLine.Spec;
     exitCodeListHeading = "%nExit codes (with -f, the first of 1, 4 and 3 that occurred):%n",
     exitCodeList = {"0:secure", "1:bogus", "2:a mistake", "3:provably unsigned", "4:no answer"},
     footer = {
+      "%n@HOST replaces --gateway and --resolv-file, and a typed -a replaces --state.",
+      "In a file of names, # and ; start comments.",
+      "%n--json prints name, type, status, rcode, answers (name, type, ttl and data),",
+      "reason (null if secure), checks (the signatures that witness, paper and full",
+      "accepted) and roundTrips (DNS queries), in input order. --trace adds trace.",
+      "Keys that were validated earlier in the run are not counted again. In a fresh",
+      "JVM, the costs that --trace shows are mostly class loading.",
       "%nExample:",
       "  java -jar csprop-validator.jar lookup @192.168.1.1 example.com AAAA"
     })

@@ -11,7 +11,11 @@ import org.xbill.DNS.Record;
 import org.xbill.DNS.Section;
 import org.xbill.DNS.Type;
 
-/** Keeps a LAN's private names from the internet's servers, which can only deny them (RFC 6303). */
+/**
+ * Keeps a LAN's private names from the internet's servers, which can only deny them (RFC 6303).
+ *
+ * <p>This holds only under a root with public addresses, and not for {@code test}.
+ */
 final class LocalZones {
   private LocalZones() {}
 

@@ -5,7 +5,15 @@ import java.util.function.LongSupplier;
 import org.csprop.dnssec.wire.Messages;
 import org.jspecify.annotations.Nullable;
 
-/** What a device has learnt about the way to one gateway. Safe for many threads. */
+/**
+ * What a device has learnt about the way to one gateway. Safe for many threads.
+ *
+ * <p>After a minute on UDP, TCP goes on trial: where UDP answers, TCP is waited for half a second
+ * at most. The trial lasts until what failed has worked again, or small replies still come after
+ * ten minutes. If a query that had to wait for TCP alone times out, and no large reply has come
+ * meanwhile, TCP goes on trial until one does, or for 30 seconds. A trial asks every slow query
+ * both ways.
+ */
 final class GatewayPath {
   /** How a query starts. */
   enum Plan {

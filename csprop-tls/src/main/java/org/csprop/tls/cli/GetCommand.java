@@ -33,9 +33,9 @@ import picocli.CommandLine.Spec;
       "18:The body was cut short",
       "23:The body could not be written",
       "28:Timed out",
-      "35:The handshake failed",
+      "35:The handshake failed, or a required proof did",
       "52:The reply was empty",
-      "56:The reply could not be read",
+      "56:The reply is malformed, or ended with no close_notify",
       "60:The origin's certificate is not trusted, or is revoked"
     },
     footer = {

@@ -50,6 +50,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Keep one factory: it holds the secret prime, the connection to the gateway and the
  * certificates that it has checked. Safe for many threads.
+ *
+ * <p>Names and dates are checked every time, and fallbacks are logged as warnings. A name from
+ * reverse DNS is never used, and if the runtime cannot tell which kind a name is, the handshake
+ * fails. A resolver's addresses are tried in turn, but a LAKE client dials only the first.
+ *
+ * <p>A connection that ends with no close_notify throws, which an engine does from {@code
+ * closeInbound}. In TLS 1.3, writing goes on after the origin's close_notify. A socket has no
+ * {@code shutdownInput}.
  */
 public final class PropagatingSocketFactory extends SSLSocketFactory implements AutoCloseable {
   /** The default time that one handshake waits for gateways, in all. */
@@ -250,7 +258,7 @@ public final class PropagatingSocketFactory extends SSLSocketFactory implements 
       return this;
     }
 
-    /** Fails a handshake whose RSA or ECDSA signature gets a good proof from no gateway. */
+    /** Fails a handshake whose RSA signature gets a good proof from no gateway. */
     public Builder requireProofs() {
       requireProofs = true;
       return this;

@@ -42,6 +42,11 @@ import org.slf4j.LoggerFactory;
 /**
  * A TLS gateway: it proves signatures, completes premasters and relays. It holds no secret, and
  * nothing that another gateway would need to take over a device.
+ *
+ * <p>At a limit on connections, a newcomer is refused as busy only if every connection that could
+ * make room has a request with the provers. A relay pushes no proof that its client cannot pay for
+ * at once. Half of the cache is for proofs that were asked for twice, and completions are never
+ * kept or merged.
  */
 public final class GatewayServer implements Server {
   /** The default limit on connections from devices. */

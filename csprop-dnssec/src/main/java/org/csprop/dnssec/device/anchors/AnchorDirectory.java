@@ -23,6 +23,11 @@ import org.xbill.DNS.utils.base16;
 /**
  * The state files of all a user's validators. Each writes only a file of its own, which is named
  * after its configured anchors, and reads them all when it starts.
+ *
+ * <p>A second validator with the same anchors takes {@code anchors-HASH-2.state}. Other anchors at
+ * a start get another file, with the same effects as in one named file, but for two: withdrawing
+ * even a revoked anchor leaves the learnt keys behind, and going back to earlier anchors brings
+ * back what was learnt from them.
  */
 final class AnchorDirectory {
   private static final Logger LOG = LoggerFactory.getLogger(AnchorDirectory.class);

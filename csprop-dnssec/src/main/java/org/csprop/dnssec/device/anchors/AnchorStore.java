@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  * A state file, held by one owner. It is replaced whole, and only while it reads as a state. One
  * that cannot be locked, as on a read-only disk, is read all the same and locked when it is
  * written.
+ *
+ * <p>A write goes to {@code .NAME.csprop-new}, which is synced and renamed, and a lock on {@code
+ * .NAME.csprop-lock} keeps a second validator out. The file is written when a key changes state, or
+ * when an inception has moved by a day.
  */
 public final class AnchorStore implements Closeable {
   /** On POSIX, closing any channel to a file drops the process's lock, so none opens twice. */

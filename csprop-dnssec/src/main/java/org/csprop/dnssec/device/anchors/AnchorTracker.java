@@ -25,6 +25,10 @@ import org.xbill.DNS.Name;
 /**
  * Follows the anchored zones' key rollovers by RFC 5011, and stores what it learns. Safe for many
  * threads, and only {@link #refresh} waits for the network.
+ *
+ * <p>The state records the configured anchors, and compares them at each start and reload.
+ * Withdrawing one drops its zone's learnt keys and inception, unless it is revoked and only revoked
+ * ones are left.
  */
 public final class AnchorTracker implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(AnchorTracker.class);

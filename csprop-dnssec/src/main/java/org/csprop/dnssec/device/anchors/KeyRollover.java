@@ -10,7 +10,17 @@ import org.csprop.dnssec.device.anchors.TrackedKey.State;
 import org.csprop.dnssec.wire.DnsKeys;
 import org.xbill.DNS.DNSKEYRecord;
 
-/** The state table of RFC 5011 section 4: what one sighting does to a trust point's keys. */
+/**
+ * The state table of RFC 5011 section 4: what one sighting does to a trust point's keys.
+ *
+ * <p>An RSA key of fewer than 1024 bits validates no set and never becomes pending. Nor does an
+ * RSASHA1 key validate one unless SHA-1 is trusted, though it can still revoke itself. A zone with
+ * only such anchors follows no rollover.
+ *
+ * <p>A hold-down starts again if a validated set lacks the key, or if all the keys that signed its
+ * first set are revoked. It must also pass in the inceptions, so an honest rollover can take up to
+ * one signature lifetime longer. A missing key is valid again when it returns.
+ */
 final class KeyRollover {
   /** An RSA-8192 key with the longest exponent. */
   private static final int MAX_KEY_BYTES = 1059;

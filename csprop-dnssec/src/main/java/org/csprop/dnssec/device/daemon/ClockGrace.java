@@ -13,6 +13,8 @@ import org.slf4j.LoggerFactory;
  * records stay bogus, and so do signatures that had expired by the clock or its floor.
  *
  * <p>The spell starts with the first such answer, since the network may come up long after boot.
+ *
+ * <p>It runs on the monotonic timer, and nothing from it is cached.
  */
 final class ClockGrace {
   private static final Logger LOG = LoggerFactory.getLogger(ClockGrace.class);

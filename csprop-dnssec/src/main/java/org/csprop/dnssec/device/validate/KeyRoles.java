@@ -15,6 +15,9 @@ import org.xbill.DNS.Record;
  * Which keys of a DNSKEY set may sign what, and whether the zone can be secure. It is decided from
  * that set and the DS records alone, so a gateway cannot change it by its choice of RRSIGs. It
  * means nothing until an entry key's signature on the set has been verified.
+ *
+ * <p>A zone-signing key is one without the SEP flag, or one that a DS names if its algorithm has no
+ * such key. A short key authenticates the set only if every DS that counts matches a short key.
  */
 final class KeyRoles {
   /** The keys that may authenticate the set. */

@@ -11,7 +11,18 @@ import org.csprop.ops.Deadline;
 import org.csprop.ops.Rotation;
 import org.csprop.tls.wire.Frame;
 
-/** A factory's gateways: their order, the connection to them, and how long they may take. */
+/**
+ * A factory's gateways: their order, the connection to them, and how long they may take.
+ *
+ * <p>A gateway goes to the back if it is down, silent or busy, will not open a relay, or carried a
+ * handshake that failed. One that knows only RSA keeps its place. A hung one is probed after 1, 2,
+ * 4 and up to 300 seconds, and for a relay it is still asked last.
+ *
+ * <p>One that sends a bad proof or a wrong completion is set aside. With required proofs the next
+ * is then asked, and the check in full only decides the blame. Otherwise the device finishes alone.
+ * A pushed proof that fails is first asked for outright, since an origin can make a relay push the
+ * proof of a look-alike signature.
+ */
 public final class GatewaySet {
   public final Rotation<InetSocketAddress> rotation;
   public final SideChannel sideChannel;

@@ -24,6 +24,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * The JVM's {@code jdk.tls.disabledAlgorithms}, read as JSSE reads it. The JDK has no public way to
  * ask about it. Immutable.
+ *
+ * <p>What is disabled is never offered, even if the application enables it. A rule may name:
+ *
+ * <ul>
+ *   <li>a protocol, or suites by name, pattern or part, as {@code TLSv1.2}, {@code TLS_RSA_*} and
+ *       {@code AES_128_GCM} do;
+ *   <li>groups, with their ECDSA schemes and the certificates that use them, as {@code secp256r1}
+ *       and {@code include jdk.disabled.namedCurves} do;
+ *   <li>a scheme, in the handshake and on certificates, as {@code rsa_pkcs1_sha256} and {@code
+ *       SHA256withRSA} do. {@code usage HandshakeSignature} or {@code usage CertificateSignature}
+ *       picks one of the two. A certificate signed by PSS is refused only when every PSS scheme is
+ *       disabled;
+ *   <li>keys in the origin's chain, and groups, as {@code EC keySize < 384} does. With {@code
+ *       denyAfter}, the certificates are refused from that day.
+ * </ul>
+ *
+ * <p>The key of a trusted root is exempt, and a rule with {@code jdkCA} or {@code usage TLSServer}
+ * refuses no certificate. Such rules belong in {@code jdk.certpath.disabledAlgorithms}. A rule that
+ * cannot be read stops a factory from being built.
  */
 final class DisabledAlgorithms implements Constraints {
   static final String PROPERTY = "jdk.tls.disabledAlgorithms";
