@@ -31,7 +31,26 @@ $(BUILD)/host/libcsprop.a: $(patsubst %,$(BUILD)/host/%.o,$(filter %.cpp,$(LIBRA
 
 DRIVER := test/driver.cpp.o test/curve_operations.cpp.o
 
-$(BUILD)/host/driver: $(addprefix $(BUILD)/host/,$(DRIVER) test/driver_main.cpp.o libcsprop.a)
+HOST_DRIVER := $(addprefix $(BUILD)/host/,$(DRIVER) test/driver_main.cpp.o libcsprop.a)
+KERNELS := $(filter %kernels_portable.cpp %kernels_wide.cpp,$(LIBRARY))
+
+# The library has the kernels of this processor. These drivers have those of a small board, and of
+# Linux on 32 bits.
+$(BUILD)/host/portable/%.o: % $(HEADERS)
+	@mkdir -p $(@D)
+	$(HOST) $(COMMON) -DCSPROP_PORTABLE -c $< -o $@
+
+$(BUILD)/host/wide32/%.o: % $(HEADERS)
+	@mkdir -p $(@D)
+	$(HOST) $(COMMON) -U__SIZEOF_INT128__ -c $< -o $@
+
+$(BUILD)/host/driver: $(KERNELS:%=$(BUILD)/host/portable/%.o) $(HOST_DRIVER)
+	$(HOST) $^ -o $@
+
+$(BUILD)/host/driver_wide32: $(KERNELS:%=$(BUILD)/host/wide32/%.o) $(HOST_DRIVER)
+	$(HOST) $^ -o $@
+
+$(BUILD)/host/driver_wide: $(HOST_DRIVER)
 	$(HOST) $^ -o $@
 
 $(BUILD)/host/network_driver: $(addprefix $(BUILD)/host/,test/network_driver.cpp.o test/driver_main.cpp.o \

@@ -12,6 +12,11 @@
 #define CSPROP_THUMB
 #endif
 
+// Under Linux, the *_wide.cpp files replace some portable kernels by larger and faster ones.
+#if defined(__linux__) && !defined(CSPROP_THUMB) && !defined(CSPROP_PORTABLE)
+#define CSPROP_WIDE
+#endif
+
 #ifndef __ASSEMBLER__
 
 #include <stddef.h>

@@ -39,6 +39,7 @@ void trimTo(uint32_t* out, uint32_t* value, const uint32_t* p) {
 
 #ifndef CSPROP_AVR
 
+#ifndef CSPROP_WIDE
 uint32_t csprop_add_mul(uint32_t* sum, const uint32_t* a, size_t n, uint32_t b) {
   uint64_t carry = 0;
   for (size_t i = 0; i < n; i++) {
@@ -48,6 +49,7 @@ uint32_t csprop_add_mul(uint32_t* sum, const uint32_t* a, size_t n, uint32_t b) 
   }
   return static_cast<uint32_t>(carry);
 }
+#endif
 
 uint32_t csprop_add(uint32_t* out, const uint32_t* a, const uint32_t* b, size_t n) {
   uint64_t carry = 0;
@@ -86,6 +88,7 @@ void csprop_dot(uint32_t* sum, const uint8_t* limbs, const uint16_t* rows, size_
   sum[4] += static_cast<uint32_t>(carry);
 }
 
+#ifndef CSPROP_WIDE
 void csprop_field_mul(uint32_t* out, const uint32_t* field, const uint32_t* const* first,
                       const uint32_t* const* second) {
   uint32_t sum[9] = {};
@@ -99,6 +102,7 @@ void csprop_field_mul(uint32_t* out, const uint32_t* field, const uint32_t* cons
   trim(sum + 4, field);  // The sum is below 3p.
   trimTo(out, sum + 4, field);
 }
+#endif
 
 void csprop_field_shrink(uint32_t* out, const uint32_t* field, uint32_t* sums) {
   uint32_t* odd = sums + 5;

@@ -6,6 +6,8 @@
 
 #include "../words.h"
 
+#ifndef CSPROP_WIDE
+
 namespace {
 
 using csprop::detail::isBelow;
@@ -108,6 +110,8 @@ void csprop_25519_multiply(uint32_t* out, const uint32_t* a, const uint32_t* b) 
   csprop_25519_fold(product, csprop_add_mul(product, product + 8, 8, 38));
   memcpy(out, product, 8 * sizeof *out);
 }
+
+#endif
 
 void csprop_25519_square(uint32_t* out, const uint32_t* a) { csprop_25519_multiply(out, a, a); }
 

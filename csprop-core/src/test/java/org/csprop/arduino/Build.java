@@ -5,14 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Locale;
 import org.csprop.rsa.Hash;
 import org.csprop.testkit.Driver;
 import org.csprop.testkit.Native;
 
-/** The two builds of the C++ library, which must give the same results. */
+/** The builds of the C++ library, which must give the same results. */
 enum Build {
   /** The portable kernels, under ASan and UBSan. */
   HOST,
+  /** The kernels for Linux on this processor, likewise. */
+  WIDE,
+  /** Those for Linux on 32 bits, likewise. */
+  WIDE32,
   /** The Thumb kernels, in the emulator. */
   THUMB;
 
@@ -22,8 +27,9 @@ enum Build {
 
   /** Starts a driver that has no entropy yet. */
   Driver start(String... emulatorOptions) throws IOException {
-    return this == HOST
-        ? new Driver(Native.build("host/driver").toString())
+    String kernels = this == HOST ? "" : "_" + name().toLowerCase(Locale.ROOT);
+    return this != THUMB
+        ? new Driver(Native.build("host/driver" + kernels).toString())
         : new Driver(
             Native.python(),
             Native.SCRIPTS.resolve("m0/serve.py"),
