@@ -3,6 +3,7 @@
 #include <CSPropBearSSL.h>
 #include <CSPropClient.h>
 #include <HostClient.h>
+#include <csprop/dns/fetching_validator.h>
 #include <openssl/evp.h>
 
 #include <memory>
@@ -21,6 +22,7 @@ namespace {
 
 using csprop::Bytes;
 using csprop::Verification;
+using csprop::detail::dns::FetchingValidator;
 
 Bytes entropy;
 uint32_t now;
@@ -92,9 +94,35 @@ struct Device {
     if (has(options, "no-floor")) {
       validator->setFloor(0);
     }
+    if (has(options, "fetching")) {
+      memory.resize(FetchingValidator::kMemory);
+      validator.reset();
+      fetching.reset(new FetchingValidator({memory.data(), memory.size()}));
+      fetching->usePrime(prime);
+      fetching->setFloor(0);
+      forget();
+    }
   }
 
   ~Device() { client.stop(); }
+
+  void forget() const {
+    if (fetching) {
+      fetching->setAnchors(&anchor, anchor.size > 0 ? 1 : 0);
+    } else {
+      validator->setAnchors(&anchor, 1);
+    }
+  }
+
+  csprop::DnsResult lookup(const char* name, uint16_t type, uint32_t time) {
+    uint8_t wire[csprop::detail::dns::kMaxName];
+    if (!fetching) {
+      return validator->lookup(name, type, time);
+    }
+    return csprop::detail::dns::Name::parse(wire, name)
+               ? fetching->lookup(link, csprop::detail::dns::Name(wire), type, time)
+               : csprop::DnsResult();
+  }
 
   HostClient client;
   uint16_t port;
@@ -109,13 +137,14 @@ struct Device {
   std::vector<uint8_t> anchorData;
   Bytes anchor;
   std::unique_ptr<csprop::DnsValidator> validator;
+  std::unique_ptr<FetchingValidator> fetching;  // In its place, as under Linux.
 };
 
 // Takes a name, a type and the time.
 void lookUp(Device& device, FieldReader& in, FieldWriter& out) {
   const std::string name = textOf(in.bytes());
   const auto type = static_cast<uint16_t>(in.number());
-  const csprop::DnsResult result = device.validator->lookup(name.c_str(), type, in.number());
+  const csprop::DnsResult result = device.lookup(name.c_str(), type, in.number());
   out.add(result.message());
   out.addNumbers({static_cast<uint32_t>(result.verdict()), result.isNameError() ? 1U : 0U,
                   result.ttl(), result.byProof(), result.inFull(), result.roundTrips()});
@@ -185,7 +214,7 @@ int serve() {
     device.reset(new Device(in));
     out.addNumbers({device->hasPrime ? 1U : 0U, csprop::buildTime()});
   } else if (operation == "forget") {
-    device->validator->setAnchors(&device->anchor, 1);
+    device->forget();
   } else if (operation == "lookup") {
     lookUp(*device, in, out);
   } else if (operation == "tls") {

@@ -18,9 +18,6 @@ namespace detail {
 namespace dns {
 namespace {
 
-// In the order of Work. A hash block is 64 bytes, and a step is one pass over the records.
-const uint16_t kLimits[] = {128, 32, 16, 4, 4096, 4096};
-
 size_t misalignment(const uint8_t* pointer) {
   return reinterpret_cast<uintptr_t>(pointer) % alignof(void*);
 }
@@ -36,11 +33,11 @@ bool Context::fail(DnsFault fault) {
 
 bool Context::spend(Work work, size_t amount) {
   reportProgress();
-  const auto kind = static_cast<size_t>(work);
-  if (amount > static_cast<size_t>(kLimits[kind] - spent_[kind])) {
+  uint16_t& left = left_.of[static_cast<size_t>(work)];
+  if (amount > left) {
     return fail(DnsFault::kTooMuchWork);
   }
-  spent_[kind] = static_cast<uint16_t>(spent_[kind] + amount);
+  left = static_cast<uint16_t>(left - amount);
   return !hasFailed();
 }
 

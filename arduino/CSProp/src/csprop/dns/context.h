@@ -1,31 +1,19 @@
 #pragma once
 
-#include "../prime.h"
 #include "result.h"
-#include "verifier.h"
+#include "settings.h"
 
 namespace csprop {
 namespace detail {
 namespace dns {
 
-// Whether to ask for proofs. Only those of RSA can be required.
-enum class Proofs : uint8_t { kUnwanted, kWanted, kRequired };
-
-// What a validator is told once.
-struct Settings {
-  bool usesWitness() const { return prime != nullptr && prime->isDrawn(); }
-
-  const SecretPrime* prime;
-  DnsVerifier verifier;
-  const Bytes* anchors;
-  size_t anchorCount;
-  Proofs proofs;
-  bool trustsSha1;
-  bool hasPrivateRoot;  // No anchor is one of the built-in ones.
-};
-
 // What a reply may cost, and so a bound on the time that a hostile one can take.
 enum class Work : uint8_t { kRecord, kProof, kFullCheck, kFailedCheck, kHashBlock, kStep, kKinds };
+
+// In the order of Work. A hash block is 64 bytes, and a step is one pass over the records.
+struct Budget {
+  uint16_t of[static_cast<size_t>(Work::kKinds)];
+};
 
 // What all parts of one lookup share: its memory, its budget and its first failure. After a failure
 // they may go on for a while, but the result is that failure whatever they find.
@@ -44,6 +32,13 @@ class Context {
 
   DnsFault fault() const { return fault_; }
   bool hasFailed() const { return fault_ != DnsFault::kNone; }
+
+  // Lets the judging start again, with more records. The work that was done stays spent.
+  void clearFault() { fault_ = DnsFault::kNone; }
+
+  // What is left to spend. It starts as a board's.
+  const Budget& budget() const { return left_; }
+  void setBudget(const Budget& budget) { left_ = budget; }
 
   // Returns false once the budget is spent, or anything has failed.
   bool spend(Work work, size_t amount = 1);
@@ -68,7 +63,7 @@ class Context {
   uint8_t* front_;
   uint8_t* back_;
   DnsFault fault_ = DnsFault::kNone;
-  uint16_t spent_[static_cast<size_t>(Work::kKinds)] = {};
+  Budget left_ = {{128, 32, 16, 4, 4096, 4096}};
 };
 
 }  // namespace dns

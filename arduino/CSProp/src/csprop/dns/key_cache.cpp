@@ -1,5 +1,7 @@
 #include "key_cache.h"
 
+#include "special_names.h"
+
 namespace csprop {
 namespace detail {
 namespace dns {
@@ -20,6 +22,14 @@ uint32_t hashOf(Name name) {
 const KnownZone* KeyCache::find(Name zone, uint32_t now) const {
   const size_t place = placeOf(zone);
   return place < kZones && zones_[place].ttlAt(now) > 0 ? zones_ + place : nullptr;
+}
+
+Name KeyCache::trustPointFor(Name name, uint32_t now) const {
+  size_t labels = isLanName(name) ? 0 : name.labels();
+  while (labels > 0 && find(name.suffix(labels), now) == nullptr) {
+    labels--;
+  }
+  return name.suffix(labels);
 }
 
 KnownZone& KeyCache::replace(Name zone, uint32_t now) {

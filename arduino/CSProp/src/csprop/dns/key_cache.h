@@ -26,6 +26,9 @@ class KeyCache {
   // Returns what is known of a zone and has not expired, or null.
   const KnownZone* find(Name zone, uint32_t now) const;
 
+  // Returns the deepest zone at or above a name whose keys are remembered, or else the root.
+  Name trustPointFor(Name name, uint32_t now) const;
+
   // Returns the place for a zone, with its name set and nothing else.
   KnownZone& replace(Name zone, uint32_t now);
 

@@ -5,11 +5,19 @@
 namespace csprop {
 namespace detail {
 namespace dns {
-namespace {
 
-constexpr size_t kMaxAliases = 16;
-
-}  // namespace
+bool Lookup::runOnBoard(Name name, uint16_t type, const Settings& settings, DnsResult& result) {
+  OwnAnswer own = {};
+  if (!answerOnBoard(name, type, settings, own)) {
+    return false;
+  }
+  result.fault_ = DnsFault::kNone;
+  result.ownAnswer_ = own.data;
+  result.isSecure_ = true;
+  result.isNameError_ = own.isNameError;
+  result.ttl_ = own.data.size > 0 ? OwnAnswer::kTtl : 0;
+  return true;
+}
 
 void Lookup::run(const Question& question, DnsResult& result) {
   if (!resolve(question.name, question.type) || context_.hasFailed()) {
@@ -42,6 +50,7 @@ bool Lookup::resolve(Name name, uint16_t type) {
         return false;
       }
       name = Name(cname->data.data);
+      report(*cname, name);
     } else {
       // An NSEC may sit beside a CNAME, so the CNAME does not show that there is none.
       const bool isReached = cname == nullptr && (aliases == 0 || hasSoaAbove(name));
@@ -114,6 +123,7 @@ bool Lookup::followDname(const Record& dname, Name& name) {
       return context_.fail(DnsFault::kInconsistent);
     }
   }
+  report(dname, name);
   return true;
 }
 
@@ -129,6 +139,14 @@ bool Lookup::followAlias(const Record& alias, Name home) {
     }
   }
   return true;
+}
+
+// The hooks keep each alias's TTL, so the next step's starts afresh.
+void Lookup::report(const Record& alias, Name target) {
+  if (context_.settings.hooks != nullptr && !context_.hasFailed()) {
+    context_.settings.hooks->follows(alias, target, ttl_, isSecure_);
+    ttl_ = kMaxTtl;
+  }
 }
 
 bool Lookup::accept(const Record& member) {
@@ -157,7 +175,7 @@ bool Lookup::judgePresent(const Record& member, Name home, Zone& zone) {
       break;
     }
   }
-  if (isLanName(home)) {
+  if (isUnchecked(home, context_.settings)) {
     zone = {home, nullptr, 0, {}};
   } else if (!walker_.walk(target, zone)) {
     return false;
@@ -196,9 +214,10 @@ bool Lookup::judgeExpansion(const Record& member, const Zone& zone, size_t label
 
 bool Lookup::judgeAbsent(Name name, uint16_t type) {
   const Name home = homeOf(name, type);
-  const bool isLan = isLanName(home);
+  const bool isLocal = isUnchecked(home, context_.settings);
   Zone zone = {};
-  for (size_t labels = home.labels() + 1; !isLan && labels-- > 0 && context_.spend(Work::kStep);) {
+  for (size_t labels = home.labels() + 1;
+       !isLocal && labels-- > 0 && context_.spend(Work::kStep);) {
     if (!claimsDenial(home.suffix(labels))) {
       continue;
     }
@@ -222,7 +241,7 @@ bool Lookup::judgeAbsent(Name name, uint16_t type) {
   }
   isSecure_ = false;
   isNameError_ = reply_.isNameError();
-  return isLan ||
+  return isLocal ||
          (walker_.walk(home, zone) && (!zone.isSigned() || context_.fail(DnsFault::kNoDenial)));
 }
 

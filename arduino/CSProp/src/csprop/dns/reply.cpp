@@ -98,6 +98,14 @@ bool Reply::read(const Question& question) {
   return skipToOptions(load16(message_ + 10));
 }
 
+void Reply::append(Records more) {
+  Record** end = &records_.first;
+  while (*end != nullptr) {
+    end = &(*end)->next;
+  }
+  *end = more.first;
+}
+
 bool Reply::isReferral() const {
   bool hasServers = false;
   for (const Record& record : records_) {

@@ -24,6 +24,9 @@ class Reply {
   Records records() const { return records_; }
   bool isNameError() const { return isNameError_; }
 
+  // Puts more records after its own.
+  void append(Records more);
+
   // Tells whether it only points to other servers.
   bool isReferral() const;
 

@@ -8,7 +8,7 @@ DnsVerdict DnsResult::verdict() const {
   if (fault_ == DnsFault::kNone) {
     return isSecure_ ? DnsVerdict::kSecure : DnsVerdict::kInsecure;
   }
-  return fault_ < DnsFault::kBadQuestion ? DnsVerdict::kBogus : DnsVerdict::kError;
+  return detail::dns::isBogus(fault_) ? DnsVerdict::kBogus : DnsVerdict::kError;
 }
 
 const char* DnsResult::message() const {

@@ -44,7 +44,12 @@ enum class DnsFault : uint8_t {
 namespace detail {
 namespace dns {
 struct Record;
+class FetchingValidator;
 class Lookup;
+
+inline bool isBogus(DnsFault fault) {
+  return fault != DnsFault::kNone && fault < DnsFault::kBadQuestion;
+}
 }  // namespace dns
 }  // namespace detail
 
@@ -81,6 +86,7 @@ class DnsResult {
   uint8_t roundTrips() const { return roundTrips_; }
 
  private:
+  friend class detail::dns::FetchingValidator;
   friend class detail::dns::Lookup;
   friend class DnsValidator;
 

@@ -101,10 +101,7 @@ bool isUnderLowIpv6(Name name, uint8_t digit) {
 
 Bytes pointerIf(bool isWanted) { return isWanted ? Bytes(kLocalhost) : Bytes(); }
 
-}  // namespace
-
-bool answerOnBoard(Name name, uint16_t type, const Settings& settings, OwnAnswer& out) {
-  const size_t emptyDepth = depthOfAny(name, kEmptyZones);
+bool answerLoopback(Name name, uint16_t type, OwnAnswer& out) {
   if (depthOf(name, "localhost") > 0) {
     const Bytes ifIpv6 = type == kTypeAaaa ? Bytes(kLoopback6) : Bytes();
     out = {type == kTypeA ? Bytes(kLoopback4) : ifIpv6, false};
@@ -114,7 +111,15 @@ bool answerOnBoard(Name name, uint16_t type, const Settings& settings, OwnAnswer
   } else if (isUnderLowIpv6(name, '1')) {
     const bool exists = name.labels() == kIpv6ReverseLabels;
     out = {pointerIf(type == kPtr && exists), !exists};
-  } else if (depthOf(name, "resolver.arpa") > 0) {
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool answerEmpty(Name name, const Settings& settings, OwnAnswer& out) {
+  const size_t emptyDepth = depthOfAny(name, kEmptyZones);
+  if (depthOf(name, "resolver.arpa") > 0) {
     out = {Bytes(), false};
   } else if (emptyDepth > 0) {
     out = {Bytes(), name.labels() > emptyDepth};
@@ -125,6 +130,13 @@ bool answerOnBoard(Name name, uint16_t type, const Settings& settings, OwnAnswer
     return false;
   }
   return true;
+}
+
+}  // namespace
+
+bool answerOnBoard(Name name, uint16_t type, const Settings& settings, OwnAnswer& out) {
+  return answerLoopback(name, type, out) ||
+         (!settings.isUnderNegativeAnchor(name) && answerEmpty(name, settings, out));
 }
 
 bool isLanName(Name name) {

@@ -1,8 +1,7 @@
 // The names in IANA's special-use and locally served registries.
 #pragma once
 
-#include "context.h"
-#include "name.h"
+#include "settings.h"
 
 namespace csprop {
 namespace detail {
@@ -21,6 +20,11 @@ bool answerOnBoard(Name name, uint16_t type, const Settings& settings, OwnAnswer
 
 // Tells whether a name is each network's own, and so unsigned (RFCs 6303, 7793 and 8375).
 bool isLanName(Name name);
+
+// Tells whether a name is insecure with no proof: a LAN's, or one under a negative anchor.
+inline bool isUnchecked(Name name, const Settings& settings) {
+  return isLanName(name) || settings.isUnderNegativeAnchor(name);
+}
 
 }  // namespace dns
 }  // namespace detail

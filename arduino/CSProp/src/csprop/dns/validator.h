@@ -47,8 +47,8 @@ class DnsValidator {
 
   // Replaces the built-in root anchors, 20326 and 38696, by the data of DS records for the root.
   // Each is binary: the key tag in two bytes, the algorithm, the digest type and the digest. They
-  // are not copied, nor is the array. If one is too short to be a DS, none is trusted. All
-  // remembered keys are forgotten.
+  // are not copied, nor is the array. If one is too short to be a DS, none is trusted. Only
+  // the first 255 count. All remembered keys are forgotten.
   void setAnchors(const Bytes* anchors, size_t count);
 
   // Sets the earliest time that a lookup takes; the default is buildTime().

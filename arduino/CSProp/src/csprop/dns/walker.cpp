@@ -105,6 +105,9 @@ bool Walker::reachesSignersAbove(Name trustPoint) const {
 }
 
 bool Walker::walk(Name target, Zone& zone) {
+  if (context_.settings.hooks != nullptr && !context_.hasFailed()) {
+    context_.settings.hooks->walksTo(target);
+  }
   const Zone* deepest = deepestAbove(target);
   if (deepest != nullptr) {
     zone = *deepest;

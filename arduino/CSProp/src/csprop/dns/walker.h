@@ -24,6 +24,9 @@ class Walker {
   // it has signed anything here, is known or comes with its own link.
   bool reachesSignersAbove(Name trustPoint) const;
 
+  // Returns the deepest zone at or above the target that is known or has been proven, or null.
+  const Zone* deepestAbove(Name target) const;
+
   // Finds the deepest signed zone that can be proven at or above the target, or the unsigned one
   // that holds it. Returns false if the lookup has failed.
   bool walk(Name target, Zone& zone);
@@ -38,7 +41,6 @@ class Walker {
   static constexpr size_t kMaxZones = 12;
 
   void recognize(Record& keys);
-  const Zone* deepestAbove(Name target) const;
   bool findSignedChild(const Zone& parent, Name target, Zone& child);
   bool enter(Zone& zone, const Record* ds);
   void add(const Zone& zone);
