@@ -5,19 +5,25 @@ import static org.csprop.dnssec.device.Lies.bogus;
 import static org.csprop.dnssec.device.Lies.flipLastBit;
 import static org.csprop.dnssec.device.Lies.reply;
 import static org.csprop.dnssec.fixture.Devices.lookUp;
+import static org.csprop.dnssec.fixture.Devices.onBoard;
 import static org.csprop.dnssec.fixture.Devices.onBoth;
 import static org.csprop.dnssec.fixture.Devices.through;
 import static org.csprop.dnssec.fixture.Devices.verdict;
 import static org.csprop.dnssec.fixture.Dns.inSet;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.csprop.dnssec.fixture.Cases.Case;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
+import org.csprop.dnssec.gateway.Gateway;
 import org.csprop.dnssec.wire.Transport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +42,17 @@ class ReplayedDenialsTest {
 
   private final Hierarchy zones = Hierarchy.get();
 
+  /**
+   * One gateway tells thousands of lies in turn. It keeps no answers, and makes each proof once.
+   */
+  private static final AtomicReference<Transport> UPSTREAM = new AtomicReference<>();
+
+  private static final Transport LIAR =
+      Gateway.forwardingTo(List.of(query -> UPSTREAM.get().exchange(query)))
+          .answerCacheBytes(0)
+          .build()
+          .inMemory();
+
   private record Claim(int rcode, List<Record> answer) {}
 
   @ParameterizedTest
@@ -46,6 +63,7 @@ class ReplayedDenialsTest {
     LookupResult truth = lookUp(through(zones.gateway()).build(), c.question());
     boolean forgeable = truth.status() == Status.INSECURE || name.toString().contains("unsigned");
     Random random = new Random(c.question().hashCode());
+    int lies = 0;
 
     for (Claim claim : claims(question)) {
       for (List<Record> evidence : evidence(name, random)) {
@@ -55,7 +73,9 @@ class ReplayedDenialsTest {
         if (random.nextBoolean()) {
           lie = reply(hidden + " DS", Rcode.NOERROR, List.of(), evidence).andThen(lie);
         }
-        LookupResult result = onBoth(zones.lying(lie), c.question());
+        // Linux's validator judges by the board's code, and takes longer, so it meets every fourth.
+        LookupResult result =
+            lies++ % 4 == 0 ? onBoth(lying(lie), c.question()) : onBoard(lying(lie), c.question());
         if (result.status() == Status.INSECURE) {
           assertThat(forgeable).as("insecure from %s with %s", claim, evidence).isTrue();
           // The signed start of an insecure answer cannot be forged either.
@@ -138,6 +158,24 @@ class ReplayedDenialsTest {
   void unsignedNodataNeedsNoSoa(String question) {
     Transport noSoa = zones.lying(reply -> Dns.drop(reply, r -> r.getType() == Type.SOA));
     assertThat(verdict(onBoth(noSoa, question))).startsWith("insecure NOERROR");
+  }
+
+  /** As {@link Hierarchy#lying}, until the next call. */
+  private Transport lying(Consumer<Message> lie) {
+    UPSTREAM.set(remembering(zones.tampering(lie)));
+    return remembering(LIAR);
+  }
+
+  /** Gives the same reply to queries that differ only in their id. */
+  private static Transport remembering(Transport server) {
+    Map<ByteBuffer, byte[]> replies = new ConcurrentHashMap<>();
+    return query -> {
+      ByteBuffer key = ByteBuffer.wrap(query.clone()).position(2);
+      if (!replies.containsKey(key)) {
+        replies.put(key, server.exchange(query));
+      }
+      return ByteBuffer.wrap(replies.get(key).clone()).put(query, 0, 2).array();
+    };
   }
 
   /** Returns NXDOMAIN, NODATA, an unsigned answer, and each wildcard above the name expanded. */

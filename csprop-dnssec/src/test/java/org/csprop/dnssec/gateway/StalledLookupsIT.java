@@ -26,10 +26,9 @@ import org.csprop.dnssec.wire.ProofOption;
 import org.csprop.dnssec.wire.Transport;
 import org.csprop.rsa.ProofRequest;
 import org.csprop.testkit.Daemon;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.Flags;
 import org.xbill.DNS.Message;
@@ -39,22 +38,31 @@ import org.xbill.DNS.Section;
 import org.xbill.DNS.Type;
 
 /** The gateway's jar, in its unit's heap, while one client's lookups stall. */
-@Timeout(180)
+@Timeout(480)
 class StalledLookupsIT {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
   private static final int STALLED = 200;
 
-  /** The names for which the server has left a query unanswered. */
-  private final Set<Name> ignored = ConcurrentHashMap.newKeySet();
-
   @TempDir Path dir;
 
-  /**
-   * The gateway knows the server as its upstream or as the root, and the client has no exemption.
-   */
-  @ParameterizedTest
-  @CsvSource({"true, dead", "false, dead", "true, large", "false, large"})
-  void healthyNamesAreAnsweredMeanwhile(boolean forwards, String zone) throws Exception {
+  /** The gateway knows the server as its upstream or as the root. */
+  private record Setting(boolean forwards, String zone) {}
+
+  @Test
+  void healthyNamesAreAnsweredMeanwhile() throws Exception {
+    stall(
+        List.of(
+            new Setting(true, "dead"),
+            new Setting(false, "dead"),
+            new Setting(true, "large"),
+            new Setting(false, "large")));
+  }
+
+  /** The later settings run while the first one's lookups time out. The client has no exemption. */
+  private void stall(List<Setting> settings) throws Exception {
+    boolean forwards = settings.get(0).forwards;
+    String zone = settings.get(0).zone;
+    Set<Name> ignored = ConcurrentHashMap.newKeySet();
     int port = Daemon.freePort();
     Path hints = Files.writeString(dir.resolve("hints"), ". 9 NS ns.\nns. 9 A 127.0.0.1\n");
     List<Object> source =
@@ -73,7 +81,7 @@ class StalledLookupsIT {
                 "127.0.0.99/32",
                 "--rate-limit",
                 0)) {
-      Future<Void> overUdp = Mocks.inBackground(() -> serve(udp));
+      Future<Void> overUdp = Mocks.inBackground(() -> serve(udp, ignored));
       Future<Void> overTcp = Mocks.inBackground(() -> serve(tcp));
       Transport healthy = Transports.udpFirst(gateway.address(), Duration.ofSeconds(60));
       client.connect(gateway.address());
@@ -84,11 +92,14 @@ class StalledLookupsIT {
         byte[] reply = healthy.exchange(Dns.query("h" + i + " A").toWire());
         assertThat(Mocks.records(Dns.parse(reply))).containsExactly("h" + i + ". A 192.0.2.1");
       }
-      assertThat(ignored).isNotEmpty();
+      assertThat(ignored).as("%s", settings.get(0)).isNotEmpty();
       if (zone.equals("dead")) {
         assertThat(gateway.metric("csprop_dns_pending_queries"))
             .as("no stalled lookup had to end first")
             .isGreaterThanOrEqualTo(STALLED);
+      }
+      if (settings.size() > 1) {
+        stall(settings.subList(1, settings.size()));
       }
       Mocks.await(() -> pending(gateway) == 0);
       assertThat(List.of(overUdp, overTcp)).noneMatch(Future::isDone);
@@ -105,7 +116,8 @@ class StalledLookupsIT {
     }
   }
 
-  private Void serve(DatagramSocket socket) throws IOException {
+  /** Notes the names for which it leaves a query unanswered. */
+  private static Void serve(DatagramSocket socket, Set<Name> ignored) throws IOException {
     while (true) {
       DatagramPacket packet = new DatagramPacket(new byte[512], 512);
       socket.receive(packet);
