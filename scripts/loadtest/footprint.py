@@ -34,6 +34,14 @@ def command_cpu(lab: Lab, *command: str) -> float:
     return children() - before
 
 
+def delv(lab: Lab, gateway: Server) -> list[str]:
+    """Returns its command, but for the name."""
+    _, _, _, *ds = (lab.dir / "anchor.ds").read_text().split()
+    anchor = f'trust-anchors {{ . static-ds {" ".join(ds[1:4])} "{ds[4]}"; }};\n'
+    (lab.dir / "delv.conf").write_text(anchor)
+    return ["delv", "@127.0.0.1", "-p", str(gateway.port), "-a", "delv.conf"]
+
+
 def start_up(lab: Lab, gateway: Server, rounds: int) -> list[str]:
     """Returns the targets that were missed."""
     released = Path(run(str(PROJECT / "scripts/released")).strip())
@@ -44,10 +52,6 @@ def start_up(lab: Lab, gateway: Server, rounds: int) -> list[str]:
     # Under RSA, so that the release is not charged for the proofs that it lacks.
     name = "h0.z0.rsa"
     lookup = ["lookup", f"@127.0.0.1:{gateway.port}", "-a", "anchor.ds", name]
-    _, _, _, *ds = (lab.dir / "anchor.ds").read_text().split()
-    anchor = f'trust-anchors {{ . static-ds {" ".join(ds[1:4])} "{ds[4]}"; }};\n'
-    (lab.dir / "delv.conf").write_text(anchor)
-    delv = ["delv", "@127.0.0.1", "-p", str(gateway.port), "-a", "delv.conf", name]
 
     def first_answer(starting: AbstractContextManager[Server]) -> float:
         with starting as server:
@@ -70,7 +74,7 @@ def start_up(lab: Lab, gateway: Server, rounds: int) -> list[str]:
                 lambda: command_cpu(lab, *now.command("csprop-validator"), *lookup),
                 lambda: command_cpu(lab, *bare.command("csprop-validator"), *lookup),
                 lambda: command_cpu(lab, java, *old_validator, *lookup),
-                lambda: command_cpu(lab, *delv),
+                lambda: command_cpu(lab, *delv(lab, gateway), name),
             ],
             "One `get`; curl": [
                 lambda: command_cpu(lab, *now.command("csprop-tls"), *get),

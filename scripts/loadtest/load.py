@@ -9,13 +9,14 @@ from pathlib import Path
 
 import footprint
 import memory
+import no_daemon
 import speed
 import uncached
 from lab import Lab
 from programs import Installation
 from zones import Zones
 
-PARTS = ["uncached", "start", "resident", "answers", "proofs", "memory"]
+PARTS = ["uncached", "start", "resident", "linux", "answers", "proofs", "memory"]
 PROFILES = ["native", "i386"] if platform.machine() == "x86_64" else ["native"]
 
 
@@ -28,7 +29,7 @@ def arguments() -> argparse.Namespace:
         "--profile",
         choices=PROFILES,
         action="append",
-        help="run uncached and resident only on these programs",
+        help="run uncached, resident and linux only on these programs",
     )
     parser.add_argument(
         "--names",
@@ -53,7 +54,8 @@ def measure(args: argparse.Namespace, directory: Path) -> list[str]:
     missed = []
     print("packing and signing", file=sys.stderr)
     release = Installation.unpack(directory)
-    zones = uncached.names_needed(args.rounds) if {"uncached", "resident"} & set(parts) else 1
+    needs_zones = {"uncached", "resident", "linux"} & set(parts)
+    zones = uncached.names_needed(args.rounds) if needs_zones else 1
     lab = Lab(Zones(directory, release, zones))
     with lab.nsd() as nsd:
         with lab.gateway(nsd) as gateway:
@@ -63,6 +65,11 @@ def measure(args: argparse.Namespace, directory: Path) -> list[str]:
                     missed += uncached.measure(lab, gateway, device, profile, args.rounds)
                 if "resident" in parts:
                     missed += footprint.resident(lab, gateway, device, profile, zones)
+                if "linux" in parts:
+                    built = no_daemon.build(lab, profile)
+                    if profile == "native":
+                        missed += no_daemon.command(lab, gateway, built, args.rounds)
+                    missed += no_daemon.module(lab, gateway, device, built, profile, args.rounds)
             if "start" in parts:
                 missed += footprint.start_up(lab, gateway, args.rounds) + footprint.jar(release)
         if "answers" in parts:

@@ -112,18 +112,27 @@ $(BUILD)/venv/ready: $(M0)/requirements.txt
 FORMATTED := $(filter-out %vectors.h %constants.h %vendor.h,$(shell find .. -name '*.h' -o -name '*.cpp' -o -name '*.c' -o -name '*.ino'))
 TIDIED := $(filter %.cpp %.ino,$(FORMATTED))
 
-format:
-	clang-format -i $(FORMATTED)
+LINUX := $(wildcard $(addprefix ../../../linux/,src/*.h src/*.cpp test/*.cpp))
 
-lint: venv $(TIDIED:../%=$(BUILD)/tidy/%.ok)
-	clang-format --dry-run --Werror $(FORMATTED)
+format:
+	clang-format -i $(FORMATTED) $(LINUX)
+
+lint: venv $(TIDIED:../%=$(BUILD)/tidy/%.ok) $(patsubst ../../../%,$(BUILD)/tidy/%.ok,$(filter %.cpp,$(LINUX)))
+	clang-format --dry-run --Werror $(FORMATTED) $(LINUX)
 	$(BUILD)/venv/bin/python -m ruff check --quiet $(SCRIPTS)
 	$(BUILD)/venv/bin/python -m ruff format --check --quiet $(SCRIPTS)
 	$(BUILD)/venv/bin/python -m mypy --no-error-summary --config-file $(SCRIPTS)/pyproject.toml \
 	  --cache-dir $(BUILD)/mypy $(M0) $(SCRIPTS)/loadtest
 
+$(BUILD)/tidy/linux/%.ok: ../../../linux/% $(filter %.h,$(LINUX)) $(HEADERS) ../../.clang-tidy
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(COMMON) -std=gnu++14 -fno-caret-diagnostics \
+	  -Xclang -analyzer-config -Xclang max-nodes=30000
+	touch $@
+
 $(BUILD)/tidy/%.ok: ../% $(HEADERS) ../../.clang-tidy
 	@mkdir -p $(@D)
 	clang-tidy --quiet $< -- -x c++ $(COMMON) -Iboard -fno-caret-diagnostics \
+	  $(if $(filter %_portable.cpp,$<),-DCSPROP_PORTABLE) \
 	  $(if $(filter %.ino,$<),$(SKETCH) -Ibench)
 	touch $@

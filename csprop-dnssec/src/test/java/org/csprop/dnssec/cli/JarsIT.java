@@ -18,6 +18,7 @@ import org.csprop.dnssec.fixture.Cases;
 import org.csprop.dnssec.fixture.Devices;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
+import org.csprop.dnssec.fixture.LinuxBuild;
 import org.csprop.dnssec.fixture.Peer;
 import org.csprop.testkit.Bytecode;
 import org.csprop.testkit.Daemon;
@@ -97,6 +98,14 @@ class JarsIT {
         }
         assertThat(board.lookUp("www.example.com A").message()).startsWith("error");
       }
+
+      String each = "xargs -L 1 \"$@\" <tlds";
+      Path program = LinuxBuild.RELEASE.directory().resolve("csprop-lookup");
+      Files.writeString(dir.resolve("lookup.conf"), "timeout = 60");
+      List<Object> words = List.of(program, base.subList(1, 4), "--config=lookup.conf", "--json");
+      assertThat(Run.program(dir, "sh", "-c", each, "sh", words).ok().out().lines())
+          .map(LinuxBuild::comparable)
+          .isEqualTo(run.out().lines().map(LinuxBuild::comparable).toList());
 
       Run referral = Run.jar(dir, VALIDATOR, base, "www.example.ae");
       assertThat(referral.exit()).isEqualTo(4);

@@ -4,6 +4,10 @@ package org.csprop.dnssec.cli;
 public final class Mains {
   private Mains() {}
 
+  public static Object validator() {
+    return new ValidatorMain();
+  }
+
   public static Object resolver() {
     return new ResolverMain();
   }

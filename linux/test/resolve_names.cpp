@@ -1,0 +1,156 @@
+// Resolves names through the C library, for the tests and the benchmark.
+#include <arpa/inet.h>
+#include <errno.h>
+#include <netdb.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace {
+
+constexpr int kThreads = 8;
+constexpr int kRounds = 3;
+
+char** names;
+size_t entropyDrawn;
+
+// A set of addresses, as their count and the sum of their bytes, or else the error.
+struct Outcome {
+  void add(const void* address, size_t size) {
+    count++;
+    for (size_t i = 0; i < size; i++) {
+      sum += static_cast<const unsigned char*>(address)[i];
+    }
+  }
+
+  int count;
+  int sum;
+  const char* error;
+};
+
+Outcome byAddressInfo(const char* name, int family) {
+  addrinfo hints = {};
+  hints.ai_family = family;
+  hints.ai_socktype = SOCK_STREAM;
+  addrinfo* list = nullptr;
+  const int error = getaddrinfo(name, nullptr, &hints, &list);
+  if (error != 0) {
+    return {0, 0, error == EAI_AGAIN ? "failed" : "absent"};
+  }
+  Outcome outcome = {0, 0, "found"};
+  for (const addrinfo* each = list; each != nullptr; each = each->ai_next) {
+    if (each->ai_family == AF_INET) {
+      outcome.add(&reinterpret_cast<sockaddr_in*>(each->ai_addr)->sin_addr, 4);
+    } else {
+      outcome.add(&reinterpret_cast<sockaddr_in6*>(each->ai_addr)->sin6_addr, 16);
+    }
+  }
+  freeaddrinfo(list);
+  return outcome;
+}
+
+// ThreadSanitizer does not look inside getaddrinfo, but it does here. The buffer starts too small,
+// and at an odd address.
+Outcome byHostEntry(const char* name) {
+  hostent entry = {};
+  hostent* found = nullptr;
+  int error = 0;
+  Outcome outcome = {0, 0, nullptr};
+  for (size_t size = 64; outcome.error == nullptr; size *= 2) {
+    char* buffer = static_cast<char*>(malloc(1 + size));
+    if (gethostbyname_r(name, &entry, buffer + 1, size, &found, &error) != ERANGE) {
+      outcome.error = error == TRY_AGAIN ? "failed" : "absent";
+    }
+    for (size_t i = 0; found != nullptr && found->h_addr_list[i] != nullptr; i++) {
+      outcome.add(found->h_addr_list[i], 4);
+      outcome.error = "found";
+    }
+    free(buffer);
+  }
+  return outcome;
+}
+
+void print(const char* name, Outcome outcome) {
+  dprintf(STDOUT_FILENO, "%s %s %d %d\n", name, outcome.error, outcome.count, outcome.sum);
+}
+
+void* resolveAll(void* /*unused*/) {
+  for (int round = 0; round < kRounds; round++) {
+    for (char** name = names; *name != nullptr; name++) {
+      print(*name, round == 1 ? byAddressInfo(*name, AF_INET) : byHostEntry(*name));
+    }
+  }
+  return nullptr;
+}
+
+bool resolveInChild() {
+  const pid_t child = fork();
+  if (child == 0) {
+    print(*names, byHostEntry(*names));
+    _exit(0);
+  }
+  int status = 1;
+  return waitpid(child, &status, 0) == child && status == 0;
+}
+
+// Threads resolve every name, and if asked, children resolve the first meanwhile.
+int inThreads(bool forks) {
+  print(*names, byHostEntry(*names));
+  pthread_t threads[kThreads];
+  bool holds = true;
+  for (pthread_t& thread : threads) {
+    holds = pthread_create(&thread, nullptr, resolveAll, nullptr) == 0 && holds;
+  }
+  for (const pthread_t thread : threads) {
+    holds = (!forks || resolveInChild()) && pthread_join(thread, nullptr) == 0 && holds;
+  }
+  return holds ? 0 : 1;
+}
+
+// Answers each line of the input, which is a family (4, 6 or 0) and a name. The line "fork" leaves
+// the rest to a child, up to "exit". "entropy" prints how much was drawn since it last did.
+int byLine() {
+  char line[512];
+  static_cast<void>(setvbuf(stdout, nullptr, _IOLBF, 0));
+  while (fgets(line, sizeof line, stdin) != nullptr && strcmp(line, "exit\n") != 0) {
+    line[strcspn(line, "\n")] = '\0';
+    const int ifNotIpv4 = line[0] == '6' ? AF_INET6 : AF_UNSPEC;
+    if (strcmp(line, "fork") == 0) {
+      int status = 0;
+      const pid_t child = fork();
+      printf("%s\n",
+             child == 0 || waitpid(child, &status, 0) < 0 || status != 0 ? "child" : "parent");
+    } else if (strcmp(line, "entropy") == 0) {
+      printf("%zu\n", __atomic_exchange_n(&entropyDrawn, 0, __ATOMIC_RELAXED));
+    } else {
+      print(line + 2, byAddressInfo(line + 2, line[0] == '4' ? AF_INET : ifNotIpv4));
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+// ThreadSanitizer cannot see the C library's own locks.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+extern "C" __attribute__((visibility("default"))) const char* __tsan_default_suppressions() {
+  return "called_from_lib:libc.so.6";
+}
+
+// Takes the place of the C library's, for the module too. With NO_ENTROPY set it is as early in a
+// boot. NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" __attribute__((visibility("default"))) ssize_t getrandom(void* out, size_t size,
+                                                                    unsigned flags) {
+  __atomic_add_fetch(&entropyDrawn, size, __ATOMIC_RELAXED);
+  return getenv("NO_ENTROPY") != nullptr ? -1 : syscall(SYS_getrandom, out, size, flags);
+}
+
+// With no arguments it reads lines. Otherwise it takes "threads" or "forks", and then names.
+int main(int count, char** words) {
+  names = words + 2;
+  return count < 3 ? byLine() : inThreads(strcmp(words[1], "forks") == 0);
+}
