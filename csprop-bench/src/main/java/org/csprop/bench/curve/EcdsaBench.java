@@ -90,6 +90,12 @@ public class EcdsaBench extends Microbenchmark {
     verify(decode());
   }
 
+  /** Our own verifier with no proof, as a device falls back to it. */
+  @Benchmark
+  public void full() throws SignatureException {
+    ours.verifyInFull(hash.digest(message), EcdsaSignature.fromDer(curve, nextSignature()));
+  }
+
   /** The check of a proof. */
   @Benchmark
   public void witness() throws SignatureException, ProofException {

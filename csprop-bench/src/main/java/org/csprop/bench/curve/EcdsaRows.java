@@ -40,6 +40,7 @@ public final class EcdsaRows {
       group = rows.group(KNOWN_KEY, bits);
       group.add("bouncyCastle", CURVES, Workload.of(bench::bouncyCastle)).size(BYTES, signature);
       group.add("jdk", CURVES, Workload.of(bench::jdk)).size(BYTES, signature);
+      group.add("full", CURVES, Workload.of(bench::full)).size(BYTES, signature);
       group.add("witness", CURVES, Workload.of(bench::witness)).size(BYTES, proof);
 
       group = rows.group(PROVING, bits);

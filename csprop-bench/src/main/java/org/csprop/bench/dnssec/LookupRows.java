@@ -20,8 +20,11 @@ public final class LookupRows {
   /** The group with no network. */
   public static final String REPLAYED = "replayed";
 
-  /** The same, where the two zones below the root are signed with P-256. */
-  public static final String ECDSA_ZONES = "replayed, ECDSA zones";
+  /** Ends the name of a group whose two zones below the root are signed with P-256. */
+  public static final String ON_ECDSA = ", ECDSA zones";
+
+  /** Those zones with no network. */
+  public static final String ECDSA_ZONES = REPLAYED + ON_ECDSA;
 
   /** The group whose gateway has its answers and proofs ready. */
   public static final String CACHE_ON = "cache on";
@@ -35,15 +38,16 @@ public final class LookupRows {
 
   /** Adds the replayed groups, and the other two if there is a gateway. */
   public static void addTo(Workloads rows, Optional<Ports> gateway) throws IOException {
-    for (long exponent : Exponents.RSA) {
-      RecordedChain chain = new RecordedChain(exponent);
-      addReplayed(rows.group(REPLAYED, RecordedChain.BITS), chain, exponent);
+    for (long keys : Exponents.CHAINS) {
+      RecordedChain chain = new RecordedChain(keys);
+      String zones = keys == Exponents.INTERNET ? ON_ECDSA : "";
+      long exponent = keys == Exponents.INTERNET ? USUAL : keys;
+      addReplayed(rows.group(REPLAYED + zones, RecordedChain.BITS), chain, exponent);
       if (gateway.isPresent()) {
-        addLive(rows, CACHE_ON, chain, exponent, gateway.get().cachingResolver(exponent));
-        addLive(rows, CACHE_OFF, chain, exponent, gateway.get().coldResolver(exponent));
+        addLive(rows, CACHE_ON + zones, chain, exponent, gateway.get().cachingResolver(keys));
+        addLive(rows, CACHE_OFF + zones, chain, exponent, gateway.get().coldResolver(keys));
       }
     }
-    addReplayed(rows.group(ECDSA_ZONES, RecordedChain.BITS), RecordedChain.withEcdsaZones(), USUAL);
   }
 
   /** The paper's check cannot help with a prime exponent, and the full check needs no other. */

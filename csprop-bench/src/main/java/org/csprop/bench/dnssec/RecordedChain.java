@@ -28,20 +28,9 @@ final class RecordedChain {
   final Testbed testbed;
   final Transport gateway;
 
-  /** Signs the zones with RSA-2048. */
   RecordedChain(long exponent) {
-    this(testbed(exponent));
-  }
-
-  private RecordedChain(Testbed testbed) {
-    this.testbed = testbed;
+    testbed = testbed(exponent);
     gateway = Gateway.forwardingTo(List.of(testbed.inMemory())).build().inMemory();
-  }
-
-  /** Signs the root with RSA-2048 and e = 65537, and the others with P-256. */
-  static RecordedChain withEcdsaZones() {
-    return new RecordedChain(
-        Testbed.of(StoredKeys.rsa(BITS, Exponents.USUAL), StoredKeys.ec(256), Instant.now()));
   }
 
   /** Returns the gateway's one reply to a device that runs this check. */
@@ -86,8 +75,11 @@ final class RecordedChain {
     return result;
   }
 
+  /** Signs with RSA-2048 throughout, or for the internet's shape with P-256 below the root. */
   static Testbed testbed(long exponent) {
-    return new Testbed(StoredKeys.rsa(BITS, exponent), Instant.now());
+    return exponent == Exponents.INTERNET
+        ? Testbed.of(StoredKeys.rsa(BITS, Exponents.USUAL), StoredKeys.ec(256), Instant.now())
+        : new Testbed(StoredKeys.rsa(BITS, exponent), Instant.now());
   }
 
   Validator validator(Transport transport, Check check) {

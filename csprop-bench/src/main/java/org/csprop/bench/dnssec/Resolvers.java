@@ -25,7 +25,7 @@ public final class Resolvers {
   /** Starts each exponent's zones on loopback, and two resolvers in front of them. */
   public static void start(Ports ports, AllowList clients, Consumer<Server> keep)
       throws IOException {
-    for (long exponent : Exponents.RSA) {
+    for (long exponent : Exponents.CHAINS) {
       DnsServer zones = DnsServer.builder(RecordedChain.testbed(exponent)).build();
       keep.accept(zones);
       InetSocketAddress authority =

@@ -65,8 +65,10 @@ public final class Report {
                 + " With fewer they come from the blocks, and so leave out how one JVM differs from"
                 + " the next.",
             "C1 is -XX:TieredStopAtLevel=1, with no optimising compiler and no BigInteger or SHA"
-                + " intrinsics. On a large machine it is a stand-in for a 32-bit Raspberry Pi."
-                + " Allocation is heap bytes for one call, under the first profile.")
+                + " intrinsics. On a large machine it is a stand-in for a 32-bit Raspberry Pi. The"
+                + " 32-bit profile is C1 on a 32-bit JVM, which like such a Pi has no 64-bit"
+                + " multiplication. Allocation is heap bytes for one call, under the first"
+                + " profile.")
         .add(table);
   }
 }

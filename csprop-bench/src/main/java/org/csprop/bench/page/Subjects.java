@@ -56,7 +56,10 @@ final class Subjects {
             results.labels("dnssec", LookupRows.ECDSA_ZONES),
             Ratio.FASTER));
     for (String group : List.of(LookupRows.CACHE_ON, LookupRows.CACHE_OFF)) {
-      addLive(section, "Live, resolver's " + group, results.labels("dnssec", group));
+      for (String zones : List.of("", LookupRows.ON_ECDSA)) {
+        addLive(
+            section, "Live, resolver's " + group + zones, results.labels("dnssec", group + zones));
+      }
     }
     return section;
   }
@@ -81,7 +84,11 @@ final class Subjects {
     for (HandshakeKind kind : HandshakeRows.REPLAYED) {
       addHandshake(section, HANDSHAKES.getOrDefault(kind, kind.name()), kind, "");
     }
-    addHandshake(section, "TLS 1.3 with a P-256 chain", HandshakeKind.TLS13, HandshakeRows.ON_P256);
+    addHandshake(
+        section,
+        "TLS 1.3 with a P-256 leaf, a P-384 intermediate and an RSA-4096 root",
+        HandshakeKind.TLS13,
+        HandshakeRows.ON_ECDSA);
     return section;
   }
 
@@ -92,8 +99,8 @@ final class Subjects {
             "A verification is SHA-256 of 128 bytes with PKCS#1 v1.5, from the bytes of the"
                 + " signature or proof to the verdict. OpenSSL's rows are its own speed command,"
                 + " run between the JVMs. That hashes no message and has no RSA-8192.",
-            "'paper' with e = 65537 gets no help from a gateway, so it shows how much of the"
-                + " paper's check is our own arithmetic.",
+            "'full' is our own verifier with no proof. 'paper' with e = 65537 gets no help from a"
+                + " gateway either.",
             "An encryption is RSA-OAEP of 32 bytes. 'paper' is the device's half.");
     List<Label> verify = results.labels("signature", "verify");
     List<Label> drawn =

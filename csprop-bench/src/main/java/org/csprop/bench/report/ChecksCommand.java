@@ -1,9 +1,9 @@
 package org.csprop.bench.report;
 
-import static org.csprop.bench.rig.Exponents.OURS;
 import static org.csprop.bench.rig.Exponents.USUAL;
 
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,7 +20,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "checks",
-    description = "Times a cold lookup under each check, with the C1 compiler, in ten seconds.",
+    description =
+        "Times a cold lookup with proofs and without, with the C1 compiler, in ten seconds.",
     footer = "%nExample:%n  java -jar csprop-bench.jar checks")
 final class ChecksCommand implements Callable<Integer> {
   private static final double SCALE = 0.5;
@@ -30,27 +31,20 @@ final class ChecksCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Results results = new Results(Map.of());
-    Measurer.run(EvaluationSubject.DNSSEC, Profile.C1, SCALE, Optional.empty(), () -> {})
+    Measurer.run(EvaluationSubject.DNSSEC, Jvm.own(Profile.C1), SCALE, Optional.empty(), () -> {})
         .forEach(results::add);
-    Label full =
-        new Label(EvaluationSubject.DNSSEC.toString(), LookupRows.REPLAYED, 2048, "full", USUAL);
-    Row baseline = results.find(full, Profile.C1).orElseThrow();
-    for (Label label :
-        List.of(
-            full,
-            full.sibling("paper", OURS),
-            full.sibling("witness", USUAL),
-            full.sibling("witness", OURS))) {
-      Row row = results.find(label, Profile.C1).orElseThrow();
-      spec.commandLine()
-          .getOut()
-          .printf(
-              Locale.ROOT,
-              "%-8s e=%d %9.1f us %6.1fx%n",
-              label.name,
-              label.exponent,
-              row.micros().value,
-              row.timesFasterThan(baseline).value);
+    PrintWriter out = spec.commandLine().getOut();
+    for (String group : List.of(LookupRows.ECDSA_ZONES, LookupRows.REPLAYED)) {
+      Label full = new Label(EvaluationSubject.DNSSEC.toString(), group, 2048, "full", USUAL);
+      Row alone = results.find(full, Profile.C1).orElseThrow();
+      Row helped = results.find(full.sibling("witness", USUAL), Profile.C1).orElseThrow();
+      out.printf(
+          Locale.ROOT,
+          "%-30s %6.0f us alone, %5.0f us with proofs: %4.1f times faster%n",
+          group.equals(LookupRows.REPLAYED) ? "RSA throughout:" : "P-256 zones under an RSA root:",
+          alone.micros().value,
+          helped.micros().value,
+          helped.timesFasterThan(alone).value);
     }
     return 0;
   }

@@ -3,20 +3,15 @@ package org.csprop.bench.report;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import org.csprop.bench.results.Profile;
 
 /** Another JVM on this class path. It ends when this one does, however this one ends. */
 final class Child implements AutoCloseable {
   final Process process;
 
   /** Its errors go to this JVM's stderr, and its stdout is a pipe. */
-  Child(Class<?> main, Profile profile, List<String> arguments) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(profile.jvmArguments());
+  Child(Class<?> main, Jvm jvm, List<String> arguments) throws IOException {
+    List<String> command = jvm.command();
     command.add("-XX:+ExitOnOutOfMemoryError");
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(arguments);

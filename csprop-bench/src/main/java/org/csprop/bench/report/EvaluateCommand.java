@@ -9,13 +9,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.csprop.bench.results.EmulatedCycles;
 import org.csprop.bench.results.Profile;
 import org.csprop.bench.results.ResultFiles;
 import org.csprop.bench.results.Results;
 import org.csprop.bench.rig.Ports;
+import org.csprop.cli.config.BadValue;
 import org.csprop.ops.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -40,10 +39,13 @@ final class EvaluateCommand implements Callable<Integer> {
   @Mixin GatewayOption gateway;
   @Mixin OutOption out;
 
-  @Option(names = "--quick", description = "One run of each subject: about five minutes (default).")
+  @Option(
+      names = "--quick",
+      description =
+          "One run of each subject: about five minutes, or seven with --java32 (default).")
   boolean quick;
 
-  @Option(names = "--full", description = "Three longer runs of each: about a quarter of an hour.")
+  @Option(names = "--full", description = "Three longer runs of each: three to four times as long.")
   boolean full;
 
   @Option(
@@ -55,9 +57,15 @@ final class EvaluateCommand implements Callable<Integer> {
 
   @Option(
       names = "--profile",
-      paramLabel = "default|c1",
+      paramLabel = "default|c1|32-bit",
       description = "Use only this JIT profile. On a 32-bit Pi they may be the same.")
   @Nullable String profile;
+
+  @Option(
+      names = "--java32",
+      paramLabel = "JAVA_HOME",
+      description = "Add the 32-bit profile, on this runtime. scripts/bench names Debian's.")
+  @Nullable Path java32;
 
   @Option(names = "--rounds", paramLabel = "N", description = "Runs of each subject and profile.")
   @Nullable Integer rounds;
@@ -82,7 +90,7 @@ final class EvaluateCommand implements Callable<Integer> {
     Evaluation evaluation =
         new Evaluation(
             only.isEmpty() ? EnumSet.allOf(EvaluationSubject.class) : EnumSet.copyOf(only),
-            profiles(),
+            jvms(),
             Objects.requireNonNullElse(rounds, full ? FULL_ROUNDS : 1),
             Objects.requireNonNullElse(scale, full ? FULL_SCALE : 1));
     Map<String, Long> cycles = emulated == null ? Map.of() : EmulatedCycles.read(emulated);
@@ -96,13 +104,15 @@ final class EvaluateCommand implements Callable<Integer> {
     return 0;
   }
 
-  private List<Profile> profiles() {
-    List<Profile> chosen =
-        Stream.of(Profile.DEFAULT, Profile.C1)
-            .filter(each -> profile == null || each.toString().equalsIgnoreCase(profile))
-            .collect(Collectors.toList());
+  private List<Jvm> jvms() {
+    List<Jvm> chosen = new ArrayList<>(List.of(Jvm.own(Profile.DEFAULT), Jvm.own(Profile.C1)));
+    if (java32 != null) {
+      chosen.add(BadValue.check("--java32", java32, Jvm::of32Bits));
+    }
+    chosen.removeIf(each -> profile != null && !each.profile.toString().equalsIgnoreCase(profile));
     if (chosen.isEmpty()) {
-      throw new IllegalArgumentException("--profile takes default or c1, not '" + profile + "'");
+      throw new IllegalArgumentException(
+          "--profile takes default or c1, or with --java32 also 32-bit, not '" + profile + "'");
     }
     return chosen;
   }

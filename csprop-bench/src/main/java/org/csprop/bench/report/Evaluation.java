@@ -29,7 +29,7 @@ final class Evaluation {
   private static final int NATIVE_RUNS = 3;
 
   private final Set<EvaluationSubject> subjects;
-  private final List<Profile> profiles;
+  private final List<Jvm> jvms;
   private final int rounds;
   private final double scale;
   private final List<Step> steps = new ArrayList<>();
@@ -51,7 +51,7 @@ final class Evaluation {
     }
   }
 
-  Evaluation(Set<EvaluationSubject> subjects, List<Profile> profiles, int rounds, double scale) {
+  Evaluation(Set<EvaluationSubject> subjects, List<Jvm> jvms, int rounds, double scale) {
     if (rounds < 1 || rounds > 100) {
       throw new IllegalArgumentException("--rounds must be from 1 to 100");
     }
@@ -59,7 +59,7 @@ final class Evaluation {
       throw new IllegalArgumentException("--scale must be above 0 and at most 100");
     }
     this.subjects = subjects;
-    this.profiles = profiles;
+    this.jvms = jvms;
     this.rounds = rounds;
     this.scale = scale;
   }
@@ -74,7 +74,7 @@ final class Evaluation {
     if (named.isPresent()) {
       return run(named, err);
     }
-    try (Child host = new Child(GatewayHost.class, Profile.DEFAULT, List.of());
+    try (Child host = new Child(GatewayHost.class, Jvm.own(Profile.DEFAULT), List.of());
         BufferedReader lines =
             new BufferedReader(new InputStreamReader(host.process.getInputStream(), UTF_8))) {
       String address =
@@ -121,15 +121,15 @@ final class Evaluation {
 
   private void plan(Optional<Ports> gateway) throws InterruptedException {
     for (int round = 1; round <= rounds; round++) {
-      for (Profile profile : profiles) {
+      for (Jvm jvm : jvms) {
+        Profile profile = jvm.profile;
         for (EvaluationSubject subject : subjects) {
           String name = subject + ", " + profile + (rounds == 1 ? "" : ", round " + round);
           long seconds =
               SET_UP_SECONDS
                   + subject.warmup(profile, scale).plus(subject.measured(scale)).toSeconds();
           steps.add(
-              new Step(
-                  name, seconds, tick -> Measurer.run(subject, profile, scale, gateway, tick)));
+              new Step(name, seconds, tick -> Measurer.run(subject, jvm, scale, gateway, tick)));
         }
       }
     }

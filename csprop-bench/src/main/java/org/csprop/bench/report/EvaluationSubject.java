@@ -34,7 +34,7 @@ enum EvaluationSubject {
   }
 
   Duration warmup(Profile profile, double scale) {
-    return scaled(profile == Profile.C1 ? C1_WARMUP_SECONDS : warmupSeconds, scale);
+    return scaled(profile == Profile.DEFAULT ? warmupSeconds : C1_WARMUP_SECONDS, scale);
   }
 
   Duration measured(double scale) {

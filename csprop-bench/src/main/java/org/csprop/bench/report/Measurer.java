@@ -49,16 +49,12 @@ final class Measurer {
 
   /** Calls {@code tick} about once a second while it waits. */
   static List<Row> run(
-      EvaluationSubject subject,
-      Profile profile,
-      double scale,
-      Optional<Ports> gateway,
-      Runnable tick)
+      EvaluationSubject subject, Jvm jvm, double scale, Optional<Ports> gateway, Runnable tick)
       throws IOException, InterruptedException {
     List<String> arguments =
-        new ArrayList<>(List.of(subject.name(), profile.name(), String.valueOf(scale)));
+        new ArrayList<>(List.of(subject.name(), jvm.profile.name(), String.valueOf(scale)));
     gateway.ifPresent(ports -> arguments.add(ports.toString()));
-    try (Child child = new Child(Measurer.class, profile, arguments)) {
+    try (Child child = new Child(Measurer.class, jvm, arguments)) {
       FutureTask<byte[]> output = new FutureTask<>(child.process.getInputStream()::readAllBytes);
       new Thread(output).start();
       while (!child.process.waitFor(1, TimeUnit.SECONDS)) {

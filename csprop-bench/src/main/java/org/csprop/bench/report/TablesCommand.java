@@ -30,7 +30,7 @@ abstract class TablesCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Evaluation evaluation =
-        new Evaluation(subjects, List.of(Profile.DEFAULT, Profile.C1), rounds, 1);
+        new Evaluation(subjects, List.of(Jvm.own(Profile.DEFAULT), Jvm.own(Profile.C1)), rounds, 1);
     Results results = evaluation.run(Optional.empty(), spec.commandLine().getErr());
     spec.commandLine().getOut().println(new Report(results, Optional.empty()).toMarkdown());
     return 0;

@@ -15,6 +15,7 @@ import com.google.gson.stream.JsonToken;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.csprop.ops.io.InputFile;
@@ -25,7 +26,10 @@ public final class JsonFile {
   public static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
 
   private static final Gson WITH_NULLS = new GsonBuilder().serializeNulls().create();
-  private static final int VERSION = 1;
+
+  /** The newest version of each format, if above 1. Version 2 of the results adds a profile. */
+  private static final Map<String, Integer> VERSIONS = Map.of("csprop-results", 2);
+
   private static final int MAX_BYTES = 16 << 20;
 
   static final Pattern COMMENT = Pattern.compile("(?s)(^|[\\s,])(#|//).*");
@@ -44,7 +48,7 @@ public final class JsonFile {
   public static byte[] encode(String format, JsonObject content) {
     JsonObject object = new JsonObject();
     object.addProperty("format", format);
-    object.addProperty("version", VERSION);
+    object.addProperty("version", newest(format));
     content.asMap().forEach(object::add);
     return (GSON.toJson(object) + "\n").getBytes(UTF_8);
   }
@@ -58,9 +62,10 @@ public final class JsonFile {
       if (!new JsonPrimitive(format).equals(object.get("format"))) {
         throw new IOException(file + " is not a file of format " + format);
       }
-      if (field(object, "version").getAsInt() != VERSION) {
+      int version = field(object, "version").getAsInt();
+      if (version < 1 || version > newest(format)) {
         throw new IOException(
-            file + " has version " + object.get("version") + ", and this release reads " + VERSION);
+            file + " has version " + version + ", and this release reads up to " + newest(format));
       }
       return parser.apply(object);
     } catch (MissingField e) {
@@ -99,6 +104,10 @@ public final class JsonFile {
     } catch (IOException e) {
       throw new JsonParseException(e);
     }
+  }
+
+  private static int newest(String format) {
+    return VERSIONS.getOrDefault(format, 1);
   }
 
   private static void requireFields(JsonElement wanted, JsonElement given) {

@@ -14,7 +14,11 @@ public enum Profile {
   @SerializedName("c1")
   C1("C1"),
 
-  /** No JVM at all. Such a row stands beside those of both others. */
+  /** A 32-bit JVM with that compiler, which like a 32-bit Pi has no 64-bit multiplication. */
+  @SerializedName("32-bit")
+  BITS_32("32-bit"),
+
+  /** No JVM at all. Such a row stands beside those of the others. */
   @SerializedName("native")
   NATIVE("Native");
 
@@ -27,11 +31,13 @@ public enum Profile {
 
   /** Returns the arguments that give a JVM this profile. */
   public List<String> jvmArguments() {
-    return this == C1 ? List.of("-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1") : List.of();
+    return this == DEFAULT
+        ? List.of()
+        : List.of("-XX:+TieredCompilation", "-XX:TieredStopAtLevel=1");
   }
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return this == BITS_32 ? title : name().toLowerCase(Locale.ROOT);
   }
 }

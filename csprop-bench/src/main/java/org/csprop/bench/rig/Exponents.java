@@ -16,7 +16,13 @@ public final class Exponents {
   /** Stands for keys on P-256, which have no exponent. */
   public static final long CURVES = 0;
 
-  /** The three that RSA keys have. A gateway's {@link Ports} follow this order. */
+  /** Stands for a chain like the internet's: ECDSA below an RSA root. It is never a row's label. */
+  public static final long INTERNET = -1;
+
+  /** The chains that have resolvers and an origin. A gateway's {@link Ports} follow this order. */
+  public static final List<Long> CHAINS = List.of(USUAL, OURS, PAPERS, INTERNET);
+
+  /** The three that RSA keys have. */
   public static final List<Long> RSA = List.of(USUAL, OURS, PAPERS);
 
   private Exponents() {}

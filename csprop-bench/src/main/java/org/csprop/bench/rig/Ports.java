@@ -8,8 +8,11 @@ public final class Ports {
   /** The first port, when an address names none. */
   public static final int DEFAULT = 5400;
 
-  /** For each exponent two resolvers and an origin; then an ECDSA origin and a TLS gateway. */
-  public static final int COUNT = 11;
+  /**
+   * For each exponent two resolvers and an origin, and the same for the internet's chains; then an
+   * origin with P-256 throughout, and a TLS gateway.
+   */
+  public static final int COUNT = 14;
 
   private static final int PER_EXPONENT = 3;
   private static final int LAST_PORT = 65535;
@@ -54,7 +57,7 @@ public final class Ports {
   }
 
   private InetSocketAddress at(long exponent, int offset) {
-    return at(PER_EXPONENT * Exponents.RSA.indexOf(exponent) + offset);
+    return at(PER_EXPONENT * Exponents.CHAINS.indexOf(exponent) + offset);
   }
 
   private InetSocketAddress at(int offset) {

@@ -39,6 +39,7 @@ public final class SignatureRows {
     VerifyBench usual = verifying(bits, USUAL);
     group.add("jdk", USUAL, Workload.of(usual::jdk)).size(BYTES, bits / 8);
     group.add("bouncyCastle", USUAL, Workload.of(usual::bouncyCastle)).size(BYTES, bits / 8);
+    group.add("full", USUAL, Workload.of(usual::full)).size(BYTES, bits / 8);
     for (long exponent : Exponents.RSA) {
       VerifyBench bench = verifying(bits, exponent);
       group

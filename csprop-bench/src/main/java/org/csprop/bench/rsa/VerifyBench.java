@@ -66,6 +66,12 @@ public class VerifyBench extends Microbenchmark {
     require(lightweight.verifySignature(signed.signature));
   }
 
+  /** Our own verifier with no proof, as a device falls back to it. */
+  @Benchmark
+  public void full() throws SignatureException {
+    witnessVerifier.verifyInFull(signed.message, signed.signature);
+  }
+
   /** The witness check. */
   @Benchmark
   public void witness() throws ProofException {

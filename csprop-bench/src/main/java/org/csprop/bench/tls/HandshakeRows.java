@@ -1,6 +1,7 @@
 package org.csprop.bench.tls;
 
 import static org.csprop.bench.rig.Exponents.CURVES;
+import static org.csprop.bench.rig.Exponents.INTERNET;
 import static org.csprop.bench.rig.Exponents.OURS;
 import static org.csprop.bench.rig.Exponents.PAPERS;
 import static org.csprop.bench.rig.Exponents.USUAL;
@@ -35,13 +36,11 @@ public final class HandshakeRows {
           Map.entry(Check.PAPER, OURS),
           Map.entry(Check.PAPER, PAPERS));
 
-  private static final int P256_BITS = 256;
+  /** Ends the setting of the groups whose chain is like the internet's. */
+  public static final String ON_ECDSA = ", ECDSA chain";
 
-  /** Ends the setting of the groups whose chain has P-256 keys throughout. */
-  public static final String ON_P256 = ", P-256";
-
-  private static final List<Map.Entry<Check, Long>> P256_DEVICES =
-      List.of(Map.entry(Check.FULL, CURVES), Map.entry(Check.WITNESS, CURVES));
+  private static final List<Map.Entry<Check, Long>> INTERNET_DEVICES =
+      List.of(Map.entry(Check.FULL, INTERNET), Map.entry(Check.WITNESS, INTERNET));
 
   private HandshakeRows() {}
 
@@ -59,11 +58,11 @@ public final class HandshakeRows {
             rows.group(group(kind, caches), Pki.BITS), kind, caches, stockExponents(kind), DEVICES);
       }
       addReplayed(
-          rows.group(group(HandshakeKind.TLS13, caches + ON_P256), P256_BITS),
+          rows.group(group(HandshakeKind.TLS13, caches + ON_ECDSA), Pki.BITS),
           HandshakeKind.TLS13,
           caches,
-          List.of(CURVES),
-          P256_DEVICES);
+          List.of(INTERNET),
+          INTERNET_DEVICES);
     }
     if (gateway.isPresent()) {
       for (HandshakeKind kind : LIVE) {
@@ -77,11 +76,11 @@ public final class HandshakeRows {
       }
       addLive(
           rows,
-          rows.group(group(HandshakeKind.TLS13, "live" + ON_P256), P256_BITS),
+          rows.group(group(HandshakeKind.TLS13, "live" + ON_ECDSA), Pki.BITS),
           HandshakeKind.TLS13,
           gateway.get(),
-          List.of(CURVES),
-          P256_DEVICES);
+          List.of(INTERNET),
+          INTERNET_DEVICES);
     }
   }
 
@@ -98,13 +97,13 @@ public final class HandshakeRows {
     for (long exponent : peers) {
       StockClient stock = stock(kind, exponent);
       stock.record();
-      group.add(stockName(exponent), exponent, stock::replay).after(forget);
+      group.add(stockName(exponent), label(exponent), stock::replay).after(forget);
     }
     for (Map.Entry<Check, Long> row : devices) {
       Device device =
           new Device(Pki.of(row.getValue()), kind, row.getKey(), contact.cachedCertificates());
       Device.requireNoFallback(device.replay());
-      group.add(row.getKey().toString(), row.getValue(), device::replay).after(forget);
+      group.add(row.getKey().toString(), label(row.getValue()), device::replay).after(forget);
     }
   }
 
@@ -119,7 +118,7 @@ public final class HandshakeRows {
       throws IOException, GeneralSecurityException {
     for (long exponent : peers) {
       rows.keep(new LiveHandshake(ports.origin(exponent)))
-          .addTo(group, stockName(exponent), exponent, stock(kind, exponent)::run);
+          .addTo(group, stockName(exponent), label(exponent), stock(kind, exponent)::run);
     }
     for (Map.Entry<Check, Long> row : devices) {
       LiveHandshake live = rows.keep(new LiveHandshake(ports.origin(row.getValue())));
@@ -131,12 +130,20 @@ public final class HandshakeRows {
               .build();
       rows.keep(factory::close);
       live.addTo(
-          group, row.getKey().toString(), row.getValue(), plain -> Device.shake(factory, plain));
+          group,
+          row.getKey().toString(),
+          label(row.getValue()),
+          plain -> Device.shake(factory, plain));
     }
   }
 
   private static List<Long> stockExponents(HandshakeKind kind) {
     return kind == HandshakeKind.RSA ? List.of(USUAL, PAPERS, CURVES) : List.of(USUAL, PAPERS);
+  }
+
+  /** The internet's chain goes by its root's exponent. */
+  private static long label(long keys) {
+    return keys == INTERNET ? USUAL : keys;
   }
 
   private static String stockName(long exponent) {
@@ -145,7 +152,6 @@ public final class HandshakeRows {
 
   private static StockClient stock(HandshakeKind kind, long exponent)
       throws IOException, GeneralSecurityException {
-    boolean isPapersRival = exponent == CURVES && kind == HandshakeKind.RSA;
-    return new StockClient(Pki.of(exponent), isPapersRival ? HandshakeKind.ECDHE_P256 : kind);
+    return new StockClient(Pki.of(exponent), exponent == CURVES ? HandshakeKind.ECDHE_P256 : kind);
   }
 }

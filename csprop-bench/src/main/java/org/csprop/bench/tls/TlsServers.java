@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.function.Consumer;
+import org.csprop.bench.rig.Exponents;
 import org.csprop.bench.rig.Ports;
 import org.csprop.ops.AllowList;
 import org.csprop.ops.Server;
@@ -21,7 +22,7 @@ public final class TlsServers {
   /** Starts an origin for each kind of key, and the TLS gateway. */
   public static void start(Ports ports, AllowList clients, Consumer<Server> keep)
       throws IOException, GeneralSecurityException {
-    for (long exponent : List.of(USUAL, OURS, PAPERS, CURVES)) {
+    for (long exponent : List.of(USUAL, OURS, PAPERS, Exponents.INTERNET, CURVES)) {
       SilentOrigin origin = new SilentOrigin(Pki.of(exponent), clients);
       keep.accept(origin);
       origin.listen(ports.origin(exponent));

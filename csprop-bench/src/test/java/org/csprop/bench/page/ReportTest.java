@@ -42,7 +42,7 @@ class ReportTest {
     Report report = report("a board", "witness");
 
     assertThat(report.summary())
-        .containsPattern("One signature \\| the JDK \\| 65537 \\| +20\\.0 \\|");
+        .containsPattern("One RSA-2048 signature \\| the JDK \\| +20\\.0 \\|");
     assertThat(report.toMarkdown())
         .contains("## One operation", "a board")
         .doesNotContain("## Energy", "mJ", "## LAKE", "Default JIT");

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.csprop.bench.results.Profile;
@@ -65,7 +66,11 @@ class EvaluationIT {
               .ok();
     }
     assertThat(run.err()).contains("100% done").doesNotContain("WARN");
-    assertThat(run.out()).contains("native OpenSSL", "a b/report.html");
+    assertThat(run.out())
+        .contains("a b/report.html")
+        .containsPattern("One P-256 signature +\\| native OpenSSL")
+        .containsPattern("under com, resolver's cache off +\\| no proofs");
+    assertThat(run.out().lines().filter(line -> line.contains("no proofs"))).hasSize(7);
 
     Results results = ResultFiles.read(dir.resolve("a b/results.json"));
     assertThat(results.setting).containsKeys("Processor", "Java", "OpenSSL", "Gateway");
@@ -138,7 +143,7 @@ class EvaluationIT {
       Files.copy(SAMPLE.resolve(name), dir.resolve(name));
     }
     assertThat(run("report", dir).ok().out())
-        .containsPattern("the JDK \\| 65537 \\| +20\\.0")
+        .containsPattern("the JDK +\\| +20\\.0")
         .contains("Energy for one operation", " 900 ");
 
     Path meter =
@@ -148,6 +153,41 @@ class EvaluationIT {
                 .mapToObj(second -> second + ",4\n")
                 .collect(Collectors.joining()));
     assertThat(run("report", dir, "--meter", meter, "--offset", 0).ok().out()).contains(" 1,200 ");
+  }
+
+  @Test
+  void soDoResultsOfVersion2() throws IOException {
+    Files.copy(SAMPLE.resolveSibling("version-2/results.json"), dir.resolve("results.json"));
+    assertThat(run("report", dir).ok().out())
+        .contains("32-bit")
+        .containsPattern("Bouncy Castle +\\| +3\\.00");
+  }
+
+  @Test
+  void theThirtyTwoBitProfileNeedsSuchARuntime() throws IOException {
+    run("evaluate", "--java32", System.getProperty("java.home"))
+        .isMistake("not the home of a 32-bit");
+    Path home =
+        Path.of(
+            Objects.requireNonNullElseGet(
+                System.getenv("CSPROP_I386"),
+                () -> Needs.missing("Debian's i386 runtime (scripts/test fetches it)")),
+            "usr/lib/jvm/default-java");
+    jar(
+            "evaluate",
+            "--out",
+            dir,
+            "--scale",
+            0.01,
+            "--only",
+            "dnssec",
+            "--profile",
+            "32-bit",
+            "--java32",
+            home)
+        .ok();
+    assertThat(ResultFiles.read(dir.resolve("results.json")).profiles())
+        .containsExactly(Profile.BITS_32);
   }
 
   @Test

@@ -86,7 +86,7 @@ class ResultsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "\"version\":1|\"version\":2|has version 2",
+        "\"version\":2|\"version\":3|has version 3",
         "csprop-results|other|not a file of format",
         "\"rows\"|\"lines\"|is damaged",
         "[[1.0,2.0]]|[[1.0,-2.0]]|is damaged",
