@@ -2,26 +2,28 @@
 # Sourced by the scripts that need programs from Debian.
 
 # install_missing NEED:PACKAGE...: installs each package whose NEED, a program or a path, is absent.
+# If it cannot, it says so and goes on, except under CI.
 install_missing() {
   local need missing=() root=(env DEBIAN_FRONTEND=noninteractive)
   for need; do
     command -v "${need%:*}" >/dev/null || compgen -G "${need%:*}" >/dev/null || missing+=("${need#*:}")
   done
   ((${#missing[@]})) || return 0
-  if ! command -v apt-get >/dev/null; then
-    echo "no apt-get here, so what needs these will not run: ${missing[*]}" >&2
-    return 0
-  fi
   ((EUID == 0)) || root=(sudo "${root[@]}")
-  (
+  if [[ -z ${cannot_install:-} ]] && command -v apt-get >/dev/null && command -v "${root[0]}" >/dev/null && (
     # The tests run their own servers on loopback, so the packages must not start theirs.
     if [[ ! -e /usr/sbin/policy-rc.d ]]; then
+      printf '#!/bin/sh\nexit 101\n' | "${root[@]}" install -m 755 /dev/stdin /usr/sbin/policy-rc.d || exit
       trap '"${root[@]}" rm -f /usr/sbin/policy-rc.d' EXIT
-      printf '#!/bin/sh\nexit 101\n' | "${root[@]}" install -m 755 /dev/stdin /usr/sbin/policy-rc.d
     fi
-    "${root[@]}" apt-get update -qq
-    "${root[@]}" apt-get install -qq -y --no-install-recommends "${missing[@]}"
-  ) >&2
+    "${root[@]}" apt-get update -qq &&
+      "${root[@]}" apt-get install -qq -y --no-install-recommends "${missing[@]}"
+  ) >&2; then
+    return 0
+  fi
+  cannot_install=true
+  echo "cannot install these Debian packages, so what needs them will not run: ${missing[*]}" >&2
+  [[ ${CI:-} != true ]]
 }
 
 # What builds for the Cortex-M0+, and makes the emulator's Python environment.

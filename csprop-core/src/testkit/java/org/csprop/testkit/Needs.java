@@ -4,8 +4,12 @@ import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.stream.Stream;
 import org.opentest4j.TestAbortedException;
 
 /** What tests need from outside the project. Without it they are skipped, or fail under CI. */
@@ -62,6 +66,27 @@ public final class Needs {
 
   /** Skips the test, or fails it under CI. */
   public static <T> T missing(String what) {
-    return "true".equals(System.getenv("CI")) ? fail("missing " + what) : abort("missing " + what);
+    if ("true".equals(System.getenv("CI"))) {
+      return fail("missing " + what);
+    }
+    noteSkip(what);
+    return abort("missing " + what);
+  }
+
+  /** Adds the running test to the list that scripts/test prints at its end. */
+  private static void noteSkip(String what) {
+    String list = System.getenv("CSPROP_SKIPPED");
+    if (list != null) {
+      String test =
+          Stream.of(new Throwable().getStackTrace())
+              .map(StackTraceElement::getClassName)
+              .filter(name -> name.matches("org\\.csprop\\..*(Test|IT)"))
+              .reduce("a helper of the tests", (inner, outer) -> outer);
+      try {
+        Files.writeString(Path.of(list), test + "\t" + what + "\n", StandardOpenOption.APPEND);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 }
