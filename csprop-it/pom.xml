@@ -6,7 +6,7 @@
   <parent>
     <groupId>org.csprop</groupId>
     <artifactId>csprop-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>csprop-it</artifactId>
   <description>The tests that span modules. It makes no jar.</description>

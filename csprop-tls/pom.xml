@@ -6,7 +6,7 @@
   <parent>
     <groupId>org.csprop</groupId>
     <artifactId>csprop-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>csprop-tls</artifactId>
   <description>The TLS client for a device, and the gateway that proves for it.</description>
@@ -85,6 +85,53 @@
               <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>org.csprop.tls.cli.TlsMain</mainClass>
+                  <manifestEntries>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>simplelogger.properties</resource>
+                  <file>${project.basedir}/../csprop-core/src/runnable/simplelogger.properties</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+          <execution>
+            <id>csprop-tls-client</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/csprop-tls-client.jar</outputFile>
+              <!-- A device gets only the classes that its commands reach, and so no gateway. -->
+              <minimizeJar>true</minimizeJar>
+              <entryPoints>
+                <entryPoint>org.csprop.tls.cli.TlsClientMain</entryPoint>
+              </entryPoints>
+              <filters combine.children="append">
+                <filter>
+                  <!-- The provider that opens encrypted keys finds its ciphers by name. -->
+                  <artifact>org.bouncycastle:bcprov-jdk18on</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.csprop:*</artifact>
+                  <excludes>
+                    <exclude>**/package-info.class</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.netty:*</artifact>
+                  <excludes>
+                    <exclude>**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers combine.children="append">
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>org.csprop.tls.cli.TlsClientMain</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
                   </manifestEntries>

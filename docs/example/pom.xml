@@ -17,12 +17,12 @@
     <dependency>
       <groupId>org.csprop</groupId>
       <artifactId>csprop-dnssec</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
     <dependency>
       <groupId>org.csprop</groupId>
       <artifactId>csprop-tls</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
   </dependencies>
 

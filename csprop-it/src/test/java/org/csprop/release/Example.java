@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.csprop.testkit.Run;
 
 /**
- * The manual's example project, built apart from this one on the installed libraries. Its Maven
- * repository links to the developer's downloads, but nothing is installed among those.
+ * The manual's example project, built apart from this one on the published libraries. Its Maven
+ * repository links to the developer's downloads, but nothing is unpacked among those.
  */
 final class Example implements AutoCloseable {
   private final Path project;
@@ -28,9 +28,9 @@ final class Example implements AutoCloseable {
     linkAllBut("csprop", real.resolve("org"), repository.resolve("org"));
   }
 
-  /** Installs the libraries, compiles the example, and returns the jars that it depends on. */
+  /** Unpacks the libraries, compiles the example, and returns the jars that it depends on. */
   List<Path> build() throws IOException {
-    mvn(PROJECT, "-am -pl csprop-dnssec,csprop-tls jar:jar install:install");
+    Run.program(repository, "tar", "-xzf", Release.archive("maven-"), "--strip-components=1").ok();
     Run.program(PROJECT.resolve("docs/example"), "cp", "-R", "pom.xml", "src", project).ok();
     mvn(project, "compile dependency:build-classpath -Dmdep.outputFile=target/classpath");
     return Stream.of(jars().split(File.pathSeparator)).map(Path::of).toList();

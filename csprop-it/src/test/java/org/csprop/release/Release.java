@@ -13,6 +13,8 @@ import org.csprop.testkit.Run;
 final class Release implements AutoCloseable {
   static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
 
+  private static Path packed;
+
   final Path archive;
   final Path home;
   final Path java11;
@@ -28,11 +30,27 @@ final class Release implements AutoCloseable {
     java11 = Needs.java11();
     assertThat(Run.program(work, java(), "-version").ok().err()).contains("version \"11.");
 
-    Needs.program("zip");
-    String script = PROJECT.resolve("scripts/release").toString();
-    archive = work.resolve(Run.program(work, script, "--no-build", "the out").ok().out().strip());
-    home = Files.createDirectory(work.resolve(directory));
-    Run.program(home, "tar", "-xzf", archive, "--strip-components=1").ok();
+    archive = archive("");
+    home = unpack(archive, work.resolve(directory));
+  }
+
+  /** Returns an archive, whose kind is nothing, "device-" or "maven-". They are packed once. */
+  static synchronized Path archive(String kind) {
+    if (packed == null) {
+      Needs.program("zip");
+      Path target = Path.of("target").toAbsolutePath();
+      String script = PROJECT.resolve("scripts/release").toString();
+      packed =
+          target.resolve(Run.program(target, script, "--no-build", "the out").ok().out().strip());
+    }
+    return packed.resolveSibling(
+        packed.getFileName().toString().replace("csprop-", "csprop-" + kind));
+  }
+
+  static Path unpack(Path archive, Path directory) throws IOException {
+    Run.program(Files.createDirectory(directory), "tar", "-xzf", archive, "--strip-components=1")
+        .ok();
+    return directory;
   }
 
   String java() {

@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.csprop.testkit.Daemon;
 import org.csprop.testkit.Run;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -133,6 +135,57 @@ class ReleaseIT {
   }
 
   @Test
+  void theDevicesArchiveHoldsOnlyWhatADeviceRuns() throws IOException {
+    Path device = Release.unpack(Release.archive("device-"), work.resolve("device"));
+    try (Stream<Path> files = Files.walk(device)) {
+      assertThat(files.filter(Files::isRegularFile).map(file -> device.relativize(file).toString()))
+          .hasSize(10)
+          .allMatch(name -> name.matches(".*(validator|csprop-tls)(\\.\\w+)?"));
+    }
+    try (ZipFile zip = new ZipFile(device.resolve("csprop-tls.jar").toFile())) {
+      assertThat(zip.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName))
+          .noneMatch(
+              name -> name.matches("io/netty/.*|org/csprop/tls/gateway/.*|.*/LakeServer.class"));
+    }
+    release.run("csprop-tls ca --client sensor").ok();
+    String export =
+        "pkcs12 -export -in sensor.pem -inkey sensor.key -out sensor.p12 -passout pass:four";
+    Run.program(work, "openssl", (Object[]) export.split(" ")).ok();
+    List<Object> tls =
+        List.of(
+            "JAVA_HOME=" + release.java11,
+            "XDG_CACHE_HOME=" + work.resolve("cache"),
+            device.resolve("bin/csprop-tls"));
+    String get = "get --cacert ca.pem --cert sensor.p12:four --gateway-timeout 60 --json --gateway";
+    assertThat(
+            Run.program(work, "env", tls, get.split(" "), "127.0.0.1:" + gateway, url).ok().out())
+        .contains("\"status\":200", "\"witness\":2");
+    assertThat(
+            Run.program(work, "env", tls, "lake", "connect", "127.0.0.1:" + Daemon.freePort())
+                .exit())
+        .isEqualTo(7);
+    assertThat(release.home.resolve("csprop-bench.jar")).doesNotExist();
+    assertThat(release.archive.resolveSibling("csprop-bench.jar")).isRegularFile();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "core, rsa/Checker",
+    "dnssec, dnssec/device/Validator",
+    "tls, tls/device/PropagatingSocketFactory"
+  })
+  void eachLibraryComesWithItsSourcesAndJavadoc(String module, String type) throws IOException {
+    Path repository = Release.unpack(Release.archive("maven-"), work.resolve("maven-" + module));
+    String version = release.archive.getFileName().toString().replaceAll("csprop-|.tar.gz", "");
+    String stem = "org/csprop/csprop-%s/%s/csprop-%1$s-%2$s".formatted(module, version);
+    for (var kind : Map.of("", "class", "-sources", "java", "-javadoc", "html").entrySet()) {
+      try (ZipFile zip = new ZipFile(repository.resolve(stem + kind.getKey() + ".jar").toFile())) {
+        assertThat(zip.getEntry("org/csprop/" + type + "." + kind.getValue())).isNotNull();
+      }
+    }
+  }
+
+  @Test
   void aLauncherWorksThroughALinkAndKeepsItsArguments() throws IOException {
     Path link = Files.createSymbolicLink(work.resolve("alias"), release.home.resolve("bin/csprop"));
     Run.program(work, link.toString(), "keygen", "--out", "my *.pem").ok();
@@ -148,8 +201,7 @@ class ReleaseIT {
     "csprop aq iss, issue",
     "csprop-resolver serve --root, --root-hints",
     "csprop-validator lookup --check w, witness",
-    "csprop-tls lake gen, generate",
-    "csprop-bench eva, evaluate"
+    "csprop-tls lake gen, generate"
   })
   void bashCompletes(String typed, String completion) {
     String script =

@@ -45,7 +45,7 @@ final class GatewayCommand implements Callable<Integer> {
   @Option(
       names = "--listen",
       paramLabel = "HOST:PORT",
-      defaultValue = "127.0.0.1:" + TlsMain.GATEWAY_PORT,
+      defaultValue = "127.0.0.1:" + TrustOptions.GATEWAY_PORT,
       description = "Serve here (default: ${DEFAULT-VALUE}). May be repeated.")
   List<String> listen = new ArrayList<>();
 
@@ -82,7 +82,7 @@ final class GatewayCommand implements Callable<Integer> {
   public Integer call() throws IOException, GeneralSecurityException, InterruptedException {
     NettyFaults.install();
     try (GatewayServer server = settings().meters(service.meters()).build()) {
-      Serving serving = Serving.bind(server, listen, TlsMain.GATEWAY_PORT);
+      Serving serving = Serving.bind(server, listen, TrustOptions.GATEWAY_PORT);
       announce.start(serving, DnsSd.Service.TLS);
       new Reloader<>(
               spec.commandLine(), GatewayCommand.class, next -> server.reconfigure(next.settings()))

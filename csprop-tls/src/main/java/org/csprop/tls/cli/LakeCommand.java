@@ -21,7 +21,4 @@ import picocli.CommandLine.Command;
       "  echo hello | java -jar csprop-tls.jar lake connect localhost \\",
       "    --cacert pki/ca.pem"
     })
-final class LakeCommand {
-  /** The server's port when an address names none. */
-  static final int PORT = 4434;
-}
+final class LakeCommand {}

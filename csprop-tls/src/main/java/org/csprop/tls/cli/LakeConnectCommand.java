@@ -46,12 +46,13 @@ import picocli.CommandLine.Spec;
       "    --cacert ca.pem"
     })
 final class LakeConnectCommand implements Callable<Integer> {
+  /** The server's port when an address names none. */
+  static final int PORT = 4434;
+
   @Spec CommandSpec spec;
   @Mixin TrustOptions trust;
 
-  @Parameters(
-      paramLabel = "HOST[:PORT]",
-      description = "The server (default port: " + LakeCommand.PORT + ").")
+  @Parameters(paramLabel = "HOST[:PORT]", description = "The server (default port: " + PORT + ").")
   String server;
 
   @Option(
@@ -88,7 +89,7 @@ final class LakeConnectCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, GeneralSecurityException, InterruptedException {
-    InetSocketAddress address = Addresses.parseUnresolved(server, LakeCommand.PORT);
+    InetSocketAddress address = Addresses.parseUnresolved(server, PORT);
     List<HandshakeReport> reports = new ArrayList<>();
     PropagatingSocketFactory.Builder builder =
         trust.hasGateway() ? trust.throughGateways() : trust.alone();

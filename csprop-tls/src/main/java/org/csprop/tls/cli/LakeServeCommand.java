@@ -50,7 +50,7 @@ final class LakeServeCommand implements Callable<Integer> {
   @Option(
       names = "--listen",
       paramLabel = "HOST:PORT",
-      defaultValue = "127.0.0.1:" + LakeCommand.PORT,
+      defaultValue = "127.0.0.1:" + LakeConnectCommand.PORT,
       description = "Serve here (default: ${DEFAULT-VALUE}). May be repeated.")
   List<String> listen = new ArrayList<>();
 
@@ -107,7 +107,7 @@ final class LakeServeCommand implements Callable<Integer> {
     try (Pool pool = BadValue.check("--pool", directory, Pool::open);
         LakeServer server = server(pool)) {
       checkStock(pool.stock());
-      Serving serving = Serving.bind(server, listen, LakeCommand.PORT);
+      Serving serving = Serving.bind(server, listen, LakeConnectCommand.PORT);
       return service.run(spec.commandLine(), serving, server::trouble);
     }
   }

@@ -23,9 +23,6 @@ import picocli.CommandLine.ScopeType;
       "  java -jar csprop-tls.jar get https://example.com/ --gateway 192.168.1.1:4433"
     })
 public final class TlsMain {
-  /** The gateway's port when an address names none. */
-  static final int GATEWAY_PORT = 4433;
-
   TlsMain() {}
 
   /** Runs one command and exits with its code. */

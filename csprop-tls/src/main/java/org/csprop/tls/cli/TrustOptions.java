@@ -19,6 +19,9 @@ import picocli.CommandLine.Option;
 
 /** How a client judges a server: its roots, its check and its gateways. */
 final class TrustOptions {
+  /** The gateway's port when an address names none. */
+  static final int GATEWAY_PORT = 4433;
+
   @Mixin DeviceOptions device;
   @Mixin DiscoverOption discover;
   @Mixin ConfigOption config;
@@ -58,8 +61,7 @@ final class TrustOptions {
     }
     List<InetSocketAddress> addresses =
         new ArrayList<>(
-            BadValue.checkEach(
-                "--gateway", gateways, text -> Addresses.parse(text, TlsMain.GATEWAY_PORT)));
+            BadValue.checkEach("--gateway", gateways, text -> Addresses.parse(text, GATEWAY_PORT)));
     addresses.addAll(discover.find(DnsSd.Service.TLS));
     PropagatingSocketFactory.Builder builder =
         PropagatingSocketFactory.through(() -> addresses).checker(device.checker());
