@@ -12,9 +12,9 @@ import org.csprop.cli.CspropMain;
 import org.csprop.dnssec.cli.ResolverMain;
 import org.csprop.dnssec.cli.ValidatorMain;
 import org.csprop.tls.cli.TlsMain;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 import picocli.CommandLine.ParseResult;
 
@@ -29,9 +29,10 @@ class StoredCommandsTest {
           "csprop-tls", TlsMain.class,
           "csprop-bench", BenchMain.class);
 
-  @Test
-  void everyCommandKeepsItsOptions() throws Exception {
-    assertThat(Files.readAllLines(SAMPLE.resolve("commands.txt")))
+  @ParameterizedTest
+  @ValueSource(strings = {"version-1", "version-2"})
+  void everyCommandKeepsItsOptions(String version) throws Exception {
+    assertThat(Files.readAllLines(SAMPLE.resolveSibling(version).resolve("commands.txt")))
         .isNotEmpty()
         .allSatisfy(
             line -> {

@@ -66,11 +66,7 @@ class EvaluationIT {
               .ok();
     }
     assertThat(run.err()).contains("100% done").doesNotContain("WARN");
-    assertThat(run.out())
-        .contains("a b/report.html")
-        .containsPattern("One P-256 signature +\\| native OpenSSL")
-        .containsPattern("under com, resolver's cache off +\\| no proofs");
-    assertThat(run.out().lines().filter(line -> line.contains("no proofs"))).hasSize(7);
+    assertHeadline(run.out());
 
     Results results = ResultFiles.read(dir.resolve("a b/results.json"));
     assertThat(results.setting).containsKeys("Processor", "Java", "OpenSSL", "Gateway");
@@ -207,6 +203,14 @@ class EvaluationIT {
     run("evaluate", "--out", dir).isMistake("report.md already exists");
     run("evaluate", "--out", mine).isMistake("cannot make the directory");
     assertThat(mine).hasContent("my notes");
+  }
+
+  private static void assertHeadline(String summary) {
+    assertThat(summary)
+        .contains("a b/report.html")
+        .containsPattern("One P-256 signature +\\| native OpenSSL")
+        .containsPattern("under com, resolver's cache off +\\| no proofs");
+    assertThat(summary.lines().filter(line -> line.contains("no proofs"))).hasSize(7);
   }
 
   private static List<String> partsOf(Results results, Label label) {
