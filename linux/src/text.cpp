@@ -66,6 +66,10 @@ bool TextFile::read(Need need) {
   if (strlen(text_) != static_cast<size_t>(size)) {
     return problem_.say("%s is not UTF-8 text; save it as that", path_);
   }
+  // Text that is pasted from a web page has no-break spaces.
+  for (char* at = strstr(text_, "\xc2\xa0"); at != nullptr; at = strstr(at, "\xc2\xa0")) {
+    memset(at, ' ', 2);
+  }
   rest_ = text_ + (strncmp(text_, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
   return true;
 }

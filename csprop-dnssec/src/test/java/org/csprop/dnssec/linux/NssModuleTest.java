@@ -208,13 +208,17 @@ class NssModuleTest {
   void reverseLookupsAreValidatedAndGiveOnlyHostNames() {
     String nibbles = "1" + ".0".repeat(23) + ".8.b.d.0.1.0.0.2.ip6.arpa";
     String lan = "7.2.0.192.in-addr.arpa";
+    String signed = "2.0.18.198.in-addr.arpa";
+    List<Record> byRoot = zones.zoneSigner(".").signed(signed + ". PTR " + WWW + ".");
     machine.gateways[0] =
         zones.tampering(
             pointing(lan, "nas.lan.")
+                .andThen(answering(signed + " PTR", byRoot))
                 .andThen(pointing(nibbles, "six.lan."))
                 .andThen(pointing("8.2.0.192.in-addr.arpa", "a\\;reboot.lan."))
                 .andThen(pointing("9.2.0.192.in-addr.arpa", "-rf.lan."))
                 .andThen(pointing("1.0.18.198.in-addr.arpa", "bank.example.com.")));
+    assertThat(getent("hosts", "198.18.0.2")).isEqualTo("198.18.0.2 " + WWW);
     assertThat(getent("hosts", "192.0.2.7")).isEqualTo("192.0.2.7 nas.lan");
     assertThat(getent("hosts", "::ffff:192.0.2.7")).endsWith(" nas.lan");
     assertThat(getent("hosts", "2001:db8::1")).isEqualTo("2001:db8::1 six.lan");

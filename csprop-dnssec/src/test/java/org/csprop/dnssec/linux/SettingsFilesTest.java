@@ -35,7 +35,7 @@ class SettingsFilesTest {
     Files.writeString(dir.resolve("etc/dhcp"), "nameserver\nnameserver x\nnameserver " + at + " ;");
     for (String gateways : List.of("Gateway=127.0.0.1:9,\t" + at, "resolv-file = dhcp # DHCP's")) {
       String text =
-          "\uFEFF# Mine\r\n\r\n  anchors = \"my #1\" # there\r\ntimeout = '60'\r" + gateways;
+          "\uFEFF# Mine\r\n\r\n  anchors = \"my #1\" # there\r\ntimeout =\u00a0'60'\r" + gateways;
       Files.writeString(dir.resolve("etc/conf"), text);
       LinuxBuild.ASAN.lookup(dir, "--config", "etc/conf", "com", "DS").ok();
     }
