@@ -34,6 +34,41 @@ class PackagingTest {
     }
   }
 
+  /** A release has the library only as this zip. */
+  @Test
+  void theZipLeavesOutTheSecretsInAnExamplesFolder() throws IOException {
+    Needs.program("zip");
+    Run.program(dir, "mkdir", "arduino", "scripts").ok();
+    Run.program(dir, "cp", "-R", Native.LIBRARY, "arduino/CSProp").ok();
+    Run.program(dir, "cp", Native.SCRIPTS.resolve("arduino-zip"), "scripts").ok();
+    List<String> clean = namesInZip();
+    assertThat(clean).contains("CSProp/examples/SealedSensor/SealedSensor.ino");
+
+    Path example = dir.resolve("arduino/CSProp/examples/SealedSensor");
+    AqNodes.writeFiles(example);
+    AqNodes.writeHeader(example, "General", "kNode", example.resolve("my sensor.h"));
+    for (String name : List.of("node.h", "node.h~", "SealedSensor.ino.hex")) {
+      Files.writeString(example.resolve(name), "secret");
+    }
+    assertThat(namesInZip()).hasSameElementsAs(clean);
+  }
+
+  @Test
+  void gitIgnoresANodesHeader() throws IOException {
+    Needs.program("git");
+    Files.copy(Native.SCRIPTS.resolve("../.gitignore"), dir.resolve(".gitignore"));
+    Run.program(dir, "git", "init", "--quiet").ok();
+    String header = "arduino/CSProp/examples/SealedSensor/node.h";
+    assertThat(Run.program(dir, "git", "check-ignore", header).ok().out()).contains(header);
+  }
+
+  private List<String> namesInZip() throws IOException {
+    Run run = Run.program(dir, dir.resolve("scripts/arduino-zip").toString(), ".");
+    try (ZipFile zip = new ZipFile(run.ok().out().strip())) {
+      return zip.stream().map(ZipEntry::getName).toList();
+    }
+  }
+
   @Test
   void bothManifestsAgreeAndNameEachLibraryThatAnExampleIncludes() throws IOException {
     Properties properties = new Properties();
