@@ -16,11 +16,19 @@ void checkEcdsa(const csprop::Curve& curve, Bytes digest, Bytes point, Bytes pai
   const csprop::EcdsaKey key(curve, copy(room[0], point));
   const auto signature = csprop::EcdsaSignature::fromPair(curve, copy(room[1], pair));
   Serial.println(verifyEcdsa(key, digest, signature).message());
-  csprop::EcdsaCheck check(key, digest, signature);
-  for (size_t at = 0; at < proof.size; at += 61) {
-    check.update(copy(room[2], proof.from(at).first(csprop::detail::smaller(61, proof.size - at))));
+  // The second time, one bit in the middle of the proof is altered.
+  for (uint8_t change = 0; change < 2; change++) {
+    csprop::EcdsaCheck check(key, digest, signature);
+    for (size_t at = 0; at < proof.size; at += 61) {
+      const Bytes piece =
+          copy(room[2], proof.from(at).first(csprop::detail::smaller(61, proof.size - at)));
+      if (at / 61 == proof.size / 2 / 61) {
+        room[2][0] ^= change;
+      }
+      check.update(piece);
+    }
+    Serial.println(check.finish().ok() ? "ok" : "refused");
   }
-  Serial.println(check.finish().message());
 }
 
 void setup() {

@@ -37,7 +37,7 @@ class SketchesTest {
             .map(Native.LIBRARY::resolve)
             .toList();
     assertThat(runOnAMega(sketch, "# ").lines())
-        .endsWith("ok", "ok", "ok", "ok", "ok", "ok", "# agreed");
+        .endsWith("ok", "ok", "refused", "ok", "ok", "refused", "ok", "ok", "# agreed");
   }
 
   /** Returns what a sketch writes to Serial. */
