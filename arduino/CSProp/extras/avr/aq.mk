@@ -7,10 +7,11 @@ BENCH_NODES := $(BUILD)/avr-rows/nodes
 AQ_SOURCES := $(filter $(addprefix csprop/,aq/% bytes.% hash.% kernels% progress.% random.% sha256.% \
   words.% curve/curve% curve/%.S),$(LIBRARY))
 ROW_SOURCES := $(filter-out csprop/dns/% csprop/tls_%,$(filter csprop/%,$(LIBRARY)))
-AQ_DRIVER := test/aq_driver.cpp test/aq_arithmetic.cpp
+AQ_DRIVER := test/aq_driver.cpp test/aq_arithmetic.cpp test/aq_damage.cpp
 AQ_HOST := $(AQ_DRIVER) test/driver_main.cpp $(filter %.cpp,$(AQ_SOURCES))
 
-AQ_NODE_OBJECTS := $(foreach build,host secrecy thumb avr,$(BUILD)/$(build)/test/aq_driver.cpp.o)
+AQ_NODE_OBJECTS := $(foreach build,host secrecy thumb avr,$(BUILD)/$(build)/test/aq_driver.cpp.o) \
+  $(BUILD)/avr/general.o
 $(AQ_NODE_OBJECTS): $(wildcard $(NODES)/*.h)
 $(AQ_NODE_OBJECTS): COMMON += -I$(NODES)
 $(AQ_NODE_OBJECTS): THUMB += -I$(NODES)
@@ -46,6 +47,15 @@ $(BUILD)/avr-portable/%.o: % $(HEADERS)
 	$(MEGA_COMPILE) -DCSPROP_PORTABLE -c $< -o $@
 
 $(BUILD)/avr/aq_driver.elf: $(patsubst %,$(BUILD)/avr/%.o,$(AQ_DRIVER) avr/driver_main.cpp $(AQ_SOURCES))
+	$(MEGA) -Wl,--gc-sections $^ -o $@
+
+# A Mega has no room for both tables, so this driver has the other one.
+$(BUILD)/avr/general.o: test/aq_driver.cpp $(HEADERS)
+	@mkdir -p $(@D)
+	$(MEGA_COMPILE) -DONLY_GENERAL -c $< -o $@
+
+$(BUILD)/avr/aq_general_driver.elf: $(BUILD)/avr/general.o $(patsubst %,$(BUILD)/avr/%.o, \
+    $(filter-out test/aq_driver.cpp,$(AQ_DRIVER)) avr/driver_main.cpp $(AQ_SOURCES))
 	$(MEGA) -Wl,--gc-sections $^ -o $@
 
 # A program is named for its function in avr/rows.cpp and for its node's header, as in seal.bpv.elf.

@@ -5,15 +5,16 @@
 #include <CSPropAq.h>
 
 #include "../bench/lazy.h"
+#include "aq_damage.h"
 #include "driver.h"
 
 // The tests write these with `csprop.jar aq header`. A Mega has no room for both.
-#if __has_include("Designated.h")
+#if __has_include("Designated.h") && !defined(ONLY_GENERAL)
 #include "Designated.h"
 #else
 const csprop::AqNode kDesignated = {};
 #endif
-#if __has_include("General.h") && !defined(__AVR__)
+#if __has_include("General.h") && (defined(ONLY_GENERAL) || !defined(__AVR__))
 #include "General.h"
 #else
 const csprop::AqNode kGeneral = {};
@@ -33,7 +34,6 @@ using csprop::AqExchange;
 using csprop::AqStatus;
 using csprop::Buffer;
 using csprop::Bytes;
-using csprop::detail::FlashAddress;
 using csprop::detail::Room;
 
 csprop::AqKey key;
@@ -110,14 +110,25 @@ void derive(FieldReader& in, FieldWriter& out) {
 
 void pair(FieldReader& /*in*/, FieldWriter& out) { Answer(out).is(pairing.begin(key, peer)); }
 
-#ifndef __AVR__
-// One part is as an upload that was cut short would leave it.
-FlashAddress damagedPart(uint8_t index) {
-  static uint32_t erased[8 * 16 * 8 * 5];
-  memset(erased, 0xff, sizeof erased);
-  return index == 7 ? erased : kDesignated.table.part(index);
+// Puts in the pairing a "secret" or a peer's "point" that no authority could be made to issue.
+void plant(FieldReader& in, FieldWriter& out) {
+  namespace aq = csprop::detail::aq;
+  aq::Pair& keys = *const_cast<aq::Pair*>(aq::Inside::of(pairing));
+  if (in.bytes() == "secret") {
+    aq::read(keys.own.secret, in.bytes().data);
+  } else {
+    aq::read(keys.peer.point.x, in.bytes().data);
+    aq::read(keys.peer.point.y, in.bytes().data);
+  }
+  Answer(out).is(AqStatus::kOk);
 }
-#endif
+
+// Takes a kind of damage and its place. It holds from now on, for a table that is in use too.
+void damage(FieldReader& in, FieldWriter& out) {
+  const uint32_t kind = in.number();
+  setDamage(static_cast<Damage>(kind), in.number());
+  Answer(out).is(AqStatus::kOk);
+}
 
 // Takes a table's name, and the digest of an owner to put in the place of its own.
 void table(FieldReader& in, FieldWriter& out) {
@@ -127,11 +138,10 @@ void table(FieldReader& in, FieldWriter& out) {
   for (uint8_t part = 0; part < 8; part++) {
     conceal(chosen.part(part), 8 * 16 * 32 * (name == "general" ? 3U : 5U));
   }
-  chosen.part = name == "damaged" ? damagedPart : chosen.part;
 #endif
   const Bytes owner = in.bytes();
   chosen.owner = owner.size > 0 ? owner.data : chosen.owner;
-  Answer(out).is(pairing.useTable(name == "none" ? csprop::AqTable{} : chosen));
+  Answer(out).is(pairing.useTable(name == "none" ? csprop::AqTable{} : damageable(chosen)));
 }
 
 bool takeEntropy(uint8_t* out, size_t size) {
@@ -166,6 +176,12 @@ void count(FieldReader& in, FieldWriter& out) {
   Answer answer(out);
   answer.is((*counter).next(answer.room(in.number())));
   memcpy(out.add(sizeof storage).data, storage, sizeof storage);
+}
+
+// Stands for 2^32 − 1 uses in this start. Their number is the counter's last member.
+void exhaust(FieldReader& /*in*/, FieldWriter& out) {
+  memset(reinterpret_cast<uint8_t*>(&*counter) + sizeof(AqCounter) - 4, 0xff, 4);
+  Answer(out).is(AqStatus::kOk);
 }
 
 void fixed(FieldReader& in, FieldWriter& out) {
@@ -247,12 +263,12 @@ void leak(FieldReader& in, FieldWriter& out) {
   }
 }
 
-const Operation kOperations[] = {{"message", message}, {"begin", begin},       {"receive", receive},
-                                 {"derive", derive},   {"pair", pair},         {"table", table},
-                                 {"seed", seed},       {"restart", restart},   {"count", count},
-                                 {"fixed", fixed},     {"seal", seal},         {"open", open},
-                                 {"leak", leak},       {"initiate", initiate}, {"confirm", confirm},
-                                 {"respond", respond}, {"accept", accept}};
+const Operation kOperations[] = {
+    {"message", message}, {"begin", begin},       {"receive", receive}, {"derive", derive},
+    {"pair", pair},       {"table", table},       {"seed", seed},       {"restart", restart},
+    {"count", count},     {"fixed", fixed},       {"seal", seal},       {"open", open},
+    {"leak", leak},       {"initiate", initiate}, {"confirm", confirm}, {"respond", respond},
+    {"accept", accept},   {"plant", plant},       {"damage", damage},   {"exhaust", exhaust}};
 
 __attribute__((noinline)) void run(Bytes name, FieldReader& in, FieldWriter& out) {
   runAny(kOperations, name, in, out);

@@ -26,7 +26,9 @@ class AqCounter : detail::Uncopyable {
 
   // Writes kValueSize bytes: a big-endian number that is larger than any before it. Sealing calls
   // this, and a sketch may too, to put a number against replays in its message. It returns
-  // kBadCounter if the bytes hold something else, or do not keep what is written.
+  // kBadCounter if the bytes do not keep what is written, if the count is at its end, or if they
+  // hold no count and their second half is not blank. Anything else in the first half looks like a
+  // first write that was cut short, and is overwritten.
   CSPROP_MUST_USE AqStatus next(Buffer out);
 
  private:

@@ -16,14 +16,6 @@ AqStatus AqFreshness::fromCounter(void* source, Buffer out) {
 
 namespace detail {
 namespace aq {
-namespace {
-
-// Where p, pG and pY start among the numbers of a bucket.
-constexpr uint8_t kScalarAt = 0;
-constexpr uint8_t kGeneratorAt = 1;
-constexpr uint8_t kKeyAt = 3;
-
-}  // namespace
 
 bool isFor(const AqTable& table, const PeerKey& receiver) {
   return table.part != nullptr && table.receiver != nullptr &&
@@ -61,8 +53,7 @@ void Draw::next() {
 void Draw::choose(Element& out, uint8_t bucket, uint8_t number) const {
   const uint8_t pair = block_[bucket / 2];
   const auto digit = static_cast<uint8_t>(bucket % 2 == 0 ? pair >> 4 : pair & 15);
-  const size_t numbers = table_.receiver == nullptr ? kKeyAt : kKeyAt + 2;
-  const size_t before = bucket % kBucketsInPart * numbers + number;
+  const size_t before = bucket % kBucketsInPart * numbersInBucket(table_) + number;
   const FlashAddress part = table_.part(bucket / kBucketsInPart);
   csprop_choose(out.words, wordsOn(part, before * kWords * kBucketSize), digit);
 }

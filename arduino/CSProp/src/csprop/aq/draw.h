@@ -31,7 +31,7 @@ namespace aq {
 // Tells whether a table gives pY for this receiver.
 bool isFor(const AqTable& table, const PeerKey& receiver);
 
-// The secret p of one operation, and its multiples. Those that a damaged table spoils are refused.
+// The secret p of one operation, and its multiples. Those that are off the curve are refused.
 class Draw {
  public:
   // `use` holds all that the operation acts on. Both must outlive the draw.

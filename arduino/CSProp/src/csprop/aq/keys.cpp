@@ -80,6 +80,14 @@ AqStatus checkKey(OwnKey& out, Bytes key, Bytes authority, const char* name) {
   return reveal(maskOfSame(&own, &derived, sizeof own)) ? AqStatus::kOk : AqStatus::kBadKey;
 }
 
+AqStatus checkTable(const AqTable& table, const OwnKey& own) {
+  if (table.part == nullptr) {
+    return AqStatus::kOk;
+  }
+  const bool isOwn = memcmp(table.owner, own.digest, kSize) == 0;
+  return isOwn && isWhole(table) ? AqStatus::kOk : AqStatus::kBadTable;
+}
+
 }  // namespace
 
 AqStatus AqKey::receive(Bytes key, Bytes authority, const char* name) {
@@ -147,11 +155,11 @@ AqStatus AqPairing::useTable(const AqTable& table) {
   if (!isSet_) {
     return AqStatus::kNoKey;
   }
-  if (table.part != nullptr && memcmp(table.owner, pair_.own.digest, kSize) != 0) {
-    return AqStatus::kBadTable;
+  const AqStatus status = wipingStack([&] { return checkTable(table, pair_.own); }, kShallowStack);
+  if (status.ok()) {
+    pair_.table = table;
   }
-  pair_.table = table;
-  return AqStatus::kOk;
+  return status;
 }
 
 AqStatus AqPairing::fixedKey(Buffer out) {

@@ -86,20 +86,21 @@ class AqPeer {
 };
 
 // This node's key and one peer's. It holds copies, and wipes them when it is destroyed.
-// RAM: 240 bytes.
+// RAM: 244 bytes.
 class AqPairing : detail::Uncopyable {
  public:
   AqPairing() = default;
   ~AqPairing() { end(); }
 
-  // Checks the node's key, derives its peer's, and takes its table if it has one.
+  // Checks the node's key, derives its peer's, and checks and takes its table if it has one.
   CSPROP_MUST_USE AqStatus begin(const AqNode& node);
 
   // Pairs two keys of one authority, with no table.
   CSPROP_MUST_USE AqStatus begin(const AqKey& own, const AqPeer& peer);
 
-  // Draws from a table that this key built, or from none for `AqTable{}`. A table for another
-  // receiver serves as one for any. After a refusal, the pairing is as it was.
+  // Draws from a table that this key built, or from none for `AqTable{}`. It reads the whole
+  // table, and refuses one that is damaged. A table for another receiver serves as one for any.
+  // After a refusal, the pairing is as it was.
   CSPROP_MUST_USE AqStatus useTable(const AqTable& table);
 
   // Fixed AQ: writes kAqKeySize bytes that both nodes get with no message. They are the same every

@@ -60,7 +60,9 @@ AqStatus signcryptTo(uint8_t* out, const Pair& pair, Bytes message, const AqFres
   uint8_t messageHash[kSize];
   hash(messageHash, message);
   const Transcript use("nonce signcryption", pair.peer.digest, messageHash);
-  Draw draw(pair.table, use);
+  // Any other table would save nothing, and give a p that no point on the curve vouches for.
+  const AqTable table = isFor(pair.table, pair.peer) ? pair.table : AqTable{};
+  Draw draw(table, use);
   const AqStatus status = draw.start(freshness, &pair.own);
   for (; status.ok(); draw.next()) {
     Affine shared;

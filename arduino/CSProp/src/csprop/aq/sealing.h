@@ -3,7 +3,8 @@
 //
 // A sealed message is longer than its message by its scheme's overhead, and each call writes
 // exactly that much more or less than it is given. `out` may overlap the message. After a refusal
-// it holds nothing of an opened message. A pairing's table is used wherever it helps.
+// it holds nothing of an opened message. ECIES draws from any table that the pairing has, and
+// signcryption only from one for the pairing's peer.
 //
 // RAM for each: 2.7 KB of stack, or 2.3 KB to seal with a table for the receiver. It is wiped
 // afterwards.

@@ -43,6 +43,25 @@ struct AqTable {
   detail::FlashAddress (*part)(uint8_t index);
   const uint8_t* owner;     // The digest of the node that built it.
   const uint8_t* receiver;  // The receiver's digest, or null for BPV.
+  uint32_t checksum;        // Of every word, and then of the receiver's digest.
 };
+
+namespace detail {
+namespace aq {
+
+// Where p, pG and pY start among the numbers of a bucket.
+constexpr uint8_t kScalarAt = 0;
+constexpr uint8_t kGeneratorAt = 1;
+constexpr uint8_t kKeyAt = 3;
+
+inline size_t numbersInBucket(const AqTable& table) {
+  return table.receiver == nullptr ? kKeyAt : kKeyAt + 2;
+}
+
+// Reads all of a table, and tells whether its checksum holds. That finds accidents, not forgeries.
+bool isWhole(const AqTable& table);
+
+}  // namespace aq
+}  // namespace detail
 
 }  // namespace csprop

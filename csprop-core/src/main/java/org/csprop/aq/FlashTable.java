@@ -1,5 +1,6 @@
 package org.csprop.aq;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import org.csprop.aq.field.Words;
@@ -50,5 +51,26 @@ public final class FlashTable {
       }
     }
     return words;
+  }
+
+  /** Returns the checksum of the words and the receiver's digest, by which a board finds damage. */
+  public int checksum() {
+    int sum = 1;
+    for (int word : words()) {
+      sum = take(sum, word);
+    }
+    ByteBuffer receiver = ByteBuffer.wrap(receiverDigest().orElse(new byte[0]));
+    while (receiver.hasRemaining()) {
+      sum = take(sum, receiver.getInt());
+    }
+    return sum;
+  }
+
+  /** The xorshift step of the library's {@code aq/table.cpp}. */
+  private static int take(int sum, int word) {
+    int next = sum ^ word;
+    next ^= next << 1;
+    next ^= next >>> 5;
+    return next ^ (next << 16);
   }
 }

@@ -30,6 +30,16 @@ record AqBoard(Driver driver) implements AutoCloseable {
     NOT_STARTED
   }
 
+  /** The kinds of {@code extras/test/aq_damage.h}, in order. */
+  enum Damage {
+    NONE,
+    REORDERED,
+    FLIPPED,
+    ERASED,
+    ZEROED,
+    SWAPPED
+  }
+
   /** A status, and then what the call was given to write in. */
   record Answer(List<byte[]> fields) {
     Status status() {
@@ -81,6 +91,12 @@ record AqBoard(Driver driver) implements AutoCloseable {
   AqBoard with(NodeKey peer) {
     derive(peer.identity().toBytes(), peer.identity().name()).ok();
     call("pair").ok();
+    return this;
+  }
+
+  /** Damages the tables from now on, even one that is in use. */
+  AqBoard damage(Damage kind, int place) {
+    call("damage", kind.ordinal(), place).ok();
     return this;
   }
 

@@ -10,7 +10,7 @@ enum AqBuild {
   HOST,
   /** The Thumb kernels, in the emulator. */
   THUMB,
-  /** The AVR's kernels, in simavr. It has only the designated table. */
+  /** The AVR's kernels, in simavr. It has room for only one table. */
   AVR;
 
   AqBoard start(String... emulatorOptions) throws IOException {
@@ -27,5 +27,14 @@ enum AqBuild {
           case AVR ->
               new Driver(Mega.simulator(), Native.build("avr/aq_driver.elf"), emulatorOptions);
         });
+  }
+
+  /** Starts a driver that has the general table. On the AVR it has no other. */
+  AqBoard startWithGeneralTable() throws IOException {
+    if (this != AVR) {
+      return start();
+    }
+    AqNodes.writeDriversHeaders();
+    return new AqBoard(new Driver(Mega.simulator(), Native.build("avr/aq_general_driver.elf")));
   }
 }

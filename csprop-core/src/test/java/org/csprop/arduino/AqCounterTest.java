@@ -75,6 +75,19 @@ class AqCounterTest {
   }
 
   @Test
+  void whenTheUsesOfAStartRunOutItCountsAnother() throws IOException {
+    try (AqBoard board = AqBuild.HOST.start()) {
+      board.restart(counted(7).storage);
+      board.call("count", 8).ok();
+      board.call("exhaust").ok();
+      assertThat(ByteBuffer.wrap(board.call("count", 8).ok()).getLong()).isEqualTo((9L << 32) - 1);
+      AqBoard.Answer answer = board.call("count", 8);
+      assertThat(ByteBuffer.wrap(answer.ok()).getLong()).isEqualTo(9L << 32);
+      assertThat(answer.fields().get(2)).isEqualTo(counted(9).storage);
+    }
+  }
+
+  @Test
   void storageThatIsForeignFullOrWornIsRefused() throws IOException {
     byte[] foreign = Arrays.copyOf(AqNodes.MESSAGE, 16);
     try (AqBoard board = AqBuild.HOST.start()) {

@@ -23,12 +23,16 @@ import static org.csprop.arduino.AqNodes.with;
 
 import java.math.BigInteger;
 import java.security.SecureRandom;
+import java.util.Arrays;
 import java.util.List;
 import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.crypto.generators.HKDFBytesGenerator;
 import org.bouncycastle.crypto.params.HKDFParameters;
+import org.bouncycastle.math.ec.ECPoint;
 import org.csprop.aq.AqException;
 import org.csprop.aq.KeyExchange;
+import org.csprop.aq.NodeKey;
+import org.csprop.rsa.Hash;
 import org.csprop.testkit.ecdsa.PlainCurve;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,21 +121,39 @@ class AqExchangeTest {
   @Test
   void aSharedPointAtInfinityIsRefused() throws Exception {
     try (AqBoard board = AqBuild.HOST.start().as(ALICE).with(BOB)) {
-      byte[] block = new byte[32];
-      board.seed(1).nextBytes(block);
+      SecureRandom same = board.seed(1);
       byte[] hello = board.call("initiate", KeyExchange.EPHEMERAL_AQ, 37).ok();
-      HKDFBytesGenerator hkdf = new HKDFBytesGenerator(new SHA256Digest());
-      byte[] info = join(AqNodes.label("nonce hello"), AqNodes.digestOf(BOB), new byte[] {9, 0, 0});
-      hkdf.init(
-          new HKDFParameters(join(block, PlainCurve.P256.bytes(secretOf(ALICE))), null, info));
-      hkdf.generateBytes(block, 0, 32);
       BigInteger factor =
-          secretOf(ALICE)
-              .multiply(secretOf(BOB))
-              .multiply(new BigInteger(1, block).modInverse(ORDER));
+          secretOf(ALICE).multiply(secretOf(BOB)).multiply(nonceOf(hello, same).modInverse(ORDER));
       byte[] point = AqNodes.G.multiply(factor.negate().mod(ORDER)).getEncoded(true);
       byte[] reply = KeyExchange.EPHEMERAL_AQ.respond(pair(BOB, ALICE), hello, RANDOM).reply();
       board.call("confirm", 32, 20, with(reply, 4, point)).isRefused(BAD_POINT);
+    }
+  }
+
+  /** The hash in e keeps a peer from making P + e·Y infinity, so the test plants such a Y. */
+  @Test
+  void echmqvRefusesAPeersSumAtInfinity() throws Exception {
+    byte[] hello = KeyExchange.ECHMQV.initiate(pair(BOB, ALICE), RANDOM).hello();
+    ECPoint theirs = AqNodes.G.getCurve().decodePoint(Arrays.copyOfRange(hello, 4, 37));
+    ECPoint key = theirs.multiply(coefficient(hello, ALICE).modInverse(ORDER)).negate().normalize();
+    try (AqBoard board = AqBuild.HOST.start().as(ALICE).with(BOB)) {
+      board.call("plant", "point", key.getXCoord().getEncoded(), key.getYCoord().getEncoded()).ok();
+      board.seed(1);
+      board.call("respond", KeyExchange.ECHMQV, 53, hello).isRefused(BAD_POINT);
+    }
+  }
+
+  /** Likewise, it plants the x that makes p + e·x zero. */
+  @Test
+  void echmqvRefusesItsOwnFactorOfZero() throws Exception {
+    try (AqBoard board = AqBuild.HOST.start().as(ALICE).with(BOB)) {
+      SecureRandom same = board.seed(1);
+      byte[] hello = board.call("initiate", KeyExchange.ECHMQV, 37).ok();
+      BigInteger secret = nonceOf(hello, same).multiply(coefficient(hello, BOB).modInverse(ORDER));
+      board.call("plant", "secret", PlainCurve.P256.bytes(secret.negate().mod(ORDER))).ok();
+      byte[] reply = KeyExchange.ECHMQV.respond(pair(BOB, ALICE), hello, RANDOM).reply();
+      board.call("confirm", 32, 20, reply).isRefused(BAD_POINT);
     }
   }
 
@@ -153,10 +175,30 @@ class AqExchangeTest {
       }
       answer(board, scheme, hello);
       board.call("accept", 31, new byte[20]).isRefused(NO_ROOM);
-      board.call("table", "damaged").ok();
+      board.call("table", "designated").ok();
+      board.damage(AqBoard.Damage.ERASED, 1);
       assertBothRefuse(board, scheme, hello, BAD_TABLE);
       assertBothRefuse(board.with(ALICE), scheme, hello, OWN_PEER);
     }
+  }
+
+  /** Returns the p of Alice's hello to Bob, from her fresh bytes. */
+  private static BigInteger nonceOf(byte[] hello, SecureRandom fresh) {
+    byte[] block = new byte[32];
+    fresh.nextBytes(block);
+    byte[] info =
+        join(AqNodes.label("nonce hello"), AqNodes.digestOf(BOB), new byte[] {hello[2], 0, 0});
+    HKDFBytesGenerator hkdf = new HKDFBytesGenerator(new SHA256Digest());
+    hkdf.init(new HKDFParameters(join(block, PlainCurve.P256.bytes(secretOf(ALICE))), null, info));
+    hkdf.generateBytes(block, 0, 32);
+    return new BigInteger(1, block);
+  }
+
+  /** Returns ECHMQV's e for a hello's point. */
+  private static BigInteger coefficient(byte[] hello, NodeKey to) {
+    byte[] input =
+        join(AqNodes.label("mqv"), Arrays.copyOfRange(hello, 4, 37), AqNodes.digestOf(to));
+    return new BigInteger(1, Hash.SHA256.digest(input), 0, 16);
   }
 
   private static void assertBothRefuse(

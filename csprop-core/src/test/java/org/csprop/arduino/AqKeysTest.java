@@ -21,14 +21,18 @@ import static org.csprop.arduino.AqNodes.join;
 import static org.csprop.arduino.AqNodes.with;
 
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.csprop.aq.NodeKey;
+import org.csprop.aq.Signcryption;
+import org.csprop.arduino.AqBoard.Damage;
 import org.csprop.rsa.Hash;
 import org.csprop.testkit.ecdsa.PlainCurve;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The board's check of its key, its peer and its table. */
@@ -126,6 +130,37 @@ class AqKeysTest {
       board.call("table", "general").isRefused(NO_KEY);
       board.as(CAROL).with(BOB).call("table", "designated").isRefused(BAD_TABLE);
       board.call("table", "general").isRefused(BAD_TABLE);
+    }
+  }
+
+  /** With a counter that was lost, one wrong bit of p would give away the key. */
+  @ParameterizedTest
+  @CsvSource({"general, 3", "designated, 5"})
+  void aTableThatIsDamagedAnywhereIsRefused(String table, int numbers) throws IOException {
+    int words = 1024 * 8 * numbers;
+    try (AqBoard board = AqBuild.HOST.start().as(ALICE).with(BOB)) {
+      for (int word = 0; word < words; word += 127) {
+        board.damage(Damage.FLIPPED, word).call("table", table).isRefused(BAD_TABLE);
+      }
+      board.damage(Damage.FLIPPED, words - 1).call("table", table).isRefused(BAD_TABLE);
+      for (int number = 0; number < numbers; number++) {
+        board.damage(Damage.ERASED, number).call("table", table).isRefused(BAD_TABLE);
+        board.damage(Damage.ZEROED, number).call("table", table).isRefused(BAD_TABLE);
+      }
+      for (int point = 1; point < numbers; point += 2) {
+        board.damage(Damage.SWAPPED, point).call("table", table).isRefused(BAD_TABLE);
+      }
+      board.damage(Damage.NONE, 0).call("table", table).ok();
+    }
+  }
+
+  @Test
+  void aTableOutOfOrderIsRefusedAndNotUsed() throws Exception {
+    try (AqBoard board = AqBuild.HOST.start().as(ALICE).with(BOB)) {
+      board.damage(Damage.REORDERED, 0).call("table", "designated").isRefused(BAD_TABLE);
+      SecureRandom same = board.seed(1);
+      assertThat(board.seal("signcryption", "random", AqNodes.MESSAGE).ok())
+          .isEqualTo(Signcryption.seal(AqNodes.pair(ALICE, BOB), AqNodes.MESSAGE, same));
     }
   }
 

@@ -33,6 +33,7 @@ import org.csprop.aq.Signcryption;
 import org.csprop.testkit.ecdsa.PlainCurve;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -81,18 +82,48 @@ class AqSealingTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"HOST", "THUMB"})
+  @EnumSource
   void aGeneralTableOrNoKeySealsAsJavaDoes(AqBuild build) throws Exception {
-    try (AqBoard board = build.start().as(ALICE).with(BOB)) {
-      board.call("table", "general").ok();
+    try (AqBoard board = build.startWithGeneralTable().as(ALICE).with(BOB)) {
+      board.damage(AqBoard.Damage.REORDERED, 0).call("table", "general").isRefused(BAD_TABLE);
+      board.damage(AqBoard.Damage.NONE, 0).call("table", "general").ok();
       SecureRandom same = board.seed(1);
       assertThat(board.seal(ECIES, "random", MESSAGE).ok())
           .isEqualTo(Ecies.seal(GENERAL, BOB.identity(), CONTEXT, MESSAGE, same));
-      assertThat(openedByJava(SIGNED, board.seal(SIGNED, "random", MESSAGE).ok()))
-          .isEqualTo(MESSAGE);
+      same = board.seed(3);
+      assertThat(board.seal(SIGNED, "random", MESSAGE).ok())
+          .isEqualTo(Signcryption.seal(pair(ALICE, BOB), MESSAGE, same));
       same = board.seed(2);
       assertThat(board.seal("keyless", "random", MESSAGE).ok())
           .isEqualTo(Ecies.seal(BOB.identity(), CONTEXT, MESSAGE, same));
+    }
+  }
+
+  @Test
+  void signcryptionLeavesAnotherReceiversTableAlone() throws Exception {
+    try (AqBoard board = AqBuild.HOST.start().as(ALICE).with(CAROL)) {
+      board.call("table", "designated").ok();
+      SecureRandom same = board.seed(1);
+      assertThat(board.seal(SIGNED, "random", MESSAGE).ok())
+          .isEqualTo(Signcryption.seal(pair(ALICE, CAROL), MESSAGE, same));
+    }
+  }
+
+  /** The numbers of a bucket are p, the x and y of pG, and those of pY. */
+  @ParameterizedTest
+  @CsvSource({
+    "ecies, general, ZEROED, 0",
+    "ecies, general, ERASED, 1",
+    "ecies, designated, ERASED, 2",
+    "ecies, designated, ERASED, 3",
+    "signcryption, designated, ERASED, 4"
+  })
+  void aDrawThatLaterDamageSpoilsIsRefused(
+      String scheme, String table, AqBoard.Damage damage, int number) throws Exception {
+    try (AqBoard board = AqBuild.HOST.start().as(ALICE).with(BOB)) {
+      board.call("table", table).ok();
+      board.seed(1);
+      board.damage(damage, number).seal(scheme, "random", MESSAGE).isRefused(BAD_TABLE);
     }
   }
 
@@ -171,9 +202,6 @@ class AqSealingTest {
       for (int room : new int[] {0, MESSAGE.length + AqBoard.overhead(scheme) - 1}) {
         board.call("seal", scheme, "counter", CONTEXT, room, "apart", MESSAGE).isRefused(NO_ROOM);
       }
-      board.call("table", "damaged").ok();
-      board.seal(scheme, "counter", MESSAGE).isRefused(BAD_TABLE);
-      board.call("table", "none").ok();
       board.restart(Arrays.copyOf(MESSAGE, 16));
       board.seal(scheme, "counter", MESSAGE).isRefused(BAD_COUNTER);
     }

@@ -121,7 +121,7 @@ class AqSecrecyTest {
     byte[] hello = caller.call("initiate", scheme, 37).ok();
     caller.call("confirm", 32, 20, scheme.respond(pair(BOB, own), hello, RANDOM).reply()).ok();
 
-    board.call("table", "designated", AqNodes.digestOf(own)).ok();
+    caller.call("table", "designated", AqNodes.digestOf(own)).ok();
     caller.call("seal", "signcryption", "random", CONTEXT, 88, "apart", message).ok();
     caller.call("seal", "ecies", "random", CONTEXT, 73, "apart", message).ok();
     KeyExchange.Initiator bob = KeyExchange.ECHMQV.initiate(pair(BOB, own), RANDOM);

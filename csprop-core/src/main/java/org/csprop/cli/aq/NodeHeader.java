@@ -61,7 +61,7 @@ final class NodeHeader {
     String owner = header.array("TableOwner", table.ownerDigest());
     String receiver =
         table.receiverDigest().map(bytes -> header.array("TableReceiver", bytes)).orElse("nullptr");
-    return "{" + String.join(", ", name, owner, receiver) + "}";
+    return String.format("{%s, %s, %s, 0x%08x}", name, owner, receiver, table.checksum());
   }
 
   /** An octal escape ends after three digits, whatever follows it. */
