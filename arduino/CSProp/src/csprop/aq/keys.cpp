@@ -156,9 +156,7 @@ AqStatus AqPairing::useTable(const AqTable& table) {
     return AqStatus::kNoKey;
   }
   const AqStatus status = wipingStack([&] { return checkTable(table, pair_.own); }, kShallowStack);
-  if (status.ok()) {
-    pair_.table = table;
-  }
+  pair_.table = status.ok() ? table : AqTable{};
   return status;
 }
 

@@ -100,7 +100,7 @@ class AqPairing : detail::Uncopyable {
 
   // Draws from a table that this key built, or from none for `AqTable{}`. It reads the whole
   // table, and refuses one that is damaged. A table for another receiver serves as one for any.
-  // After a refusal, the pairing is as it was.
+  // After a refusal, the pairing has no table. Call it again to check a table that is in use.
   CSPROP_MUST_USE AqStatus useTable(const AqTable& table);
 
   // Fixed AQ: writes kAqKeySize bytes that both nodes get with no message. They are the same every

@@ -10,8 +10,8 @@ namespace detail {
 namespace aq {
 namespace {
 
-// A xorshift step of period 2^32 − 1. Like a CRC of 32 bits, the sum finds any change to one word
-// and misses one in 2^32 of the others, but it takes a word at a time with no look-up by a secret.
+// A xorshift step of period 2^32 − 1. The sum finds any change to one word, and misses about one
+// in 2^32 of random changes. Unlike a CRC, it takes a word at a time with no look-up by a secret.
 uint32_t take(uint32_t sum, uint32_t word) {
   sum ^= word;
   sum ^= sum << 1;

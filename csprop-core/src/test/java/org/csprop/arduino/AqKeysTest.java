@@ -157,6 +157,7 @@ class AqKeysTest {
   @Test
   void aTableOutOfOrderIsRefusedAndNotUsed() throws Exception {
     try (AqBoard board = AqBuild.HOST.start().as(ALICE).with(BOB)) {
+      board.call("table", "designated").ok();
       board.damage(Damage.REORDERED, 0).call("table", "designated").isRefused(BAD_TABLE);
       SecureRandom same = board.seed(1);
       assertThat(board.seal("signcryption", "random", AqNodes.MESSAGE).ok())
