@@ -29,9 +29,8 @@ public final class Lan implements AutoCloseable {
   public Lan(Path dir) throws IOException, InterruptedException {
     this.dir = dir;
     Needs.program("nsenter");
-    if (Run.program(dir, "unshare", "--net", "--map-root-user", "true").exit() != 0) {
-      Needs.missing("the right to make user and network namespaces");
-    }
+    Needs.program("ip");
+    Needs.namespaces();
     started.add(new Daemon(dir, Lan::isHeld, "unshare", "--net", "--map-root-user", withIp(HOLD)));
     bridge = new Host(started.get(0).pid());
     bridge.ip("link add name lan up type bridge mcast_snooping 0");

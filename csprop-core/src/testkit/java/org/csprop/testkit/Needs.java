@@ -41,6 +41,14 @@ public final class Needs {
         : missing("Java 11 (set JAVA11_HOME, or install micromamba for scripts/test)");
   }
 
+  /** Returns only if this user may make network and mount namespaces. */
+  public static void namespaces() {
+    if (Run.program(Path.of("."), "unshare", "--net", "--mount", "--map-root-user", "true").exit()
+        != 0) {
+      missing("the right to make user, network and mount namespaces");
+    }
+  }
+
   /** Tells whether to do a part of a test that needs a program. Under CI it is always done. */
   public static boolean has(String name) {
     try {

@@ -15,6 +15,7 @@ import org.csprop.dnssec.fixture.Hierarchy;
 import org.csprop.dnssec.fixture.Service;
 import org.csprop.dnssec.transport.Transports;
 import org.csprop.testkit.Daemon;
+import org.csprop.testkit.Needs;
 import org.csprop.testkit.Run;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,6 +59,7 @@ class DefaultStateIT {
       assertThat(first.process().log() + second.process().log()).doesNotContain("anchors");
     }
     String readOnly = "mount --bind -o ro state state && exec \"$@\"";
+    Needs.namespaces();
     try (Service third = daemon(List.of("unshare", "-rm", "sh", "-c", readOnly, "sh"))) {
       assertThat(isSecure(third)).isTrue();
     }

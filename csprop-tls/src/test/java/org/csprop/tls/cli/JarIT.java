@@ -155,6 +155,7 @@ class JarIT {
 
   @Test
   void anUnreachableNetworkIsCurls7() {
+    Needs.namespaces();
     List<Object> withNoRoutes = List.of("--net", "--map-root-user", Run.java(), "-jar", JAR);
     for (String command :
         List.of("get https://192.0.2.1/ --gateway=127.0.0.1:1", "lake connect 192.0.2.1:4434")) {
