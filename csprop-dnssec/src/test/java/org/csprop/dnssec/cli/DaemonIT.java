@@ -27,6 +27,7 @@ import org.csprop.testkit.Listener;
 import org.csprop.testkit.Run;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,15 +40,17 @@ import org.xbill.DNS.Type;
 
 /** The validator's daemon in a 32 MiB heap, set up by a config file, with real clients. */
 class DaemonIT {
-  private static final Hierarchy ZONES = Hierarchy.get();
-  private static final AtomicReference<Transport> GATEWAY = new AtomicReference<>(ZONES.gateway());
+  private static final AtomicReference<Transport> GATEWAY = new AtomicReference<>();
 
   @TempDir static Path dir;
-  private static DnsServer gateway;
+  private static Hierarchy zones;
+  @AutoClose private static DnsServer gateway;
   private static Service daemon;
 
   @BeforeAll
   static void start() throws Exception {
+    zones = Hierarchy.get();
+    GATEWAY.set(zones.gateway());
     gateway =
         DnsServer.builder(
                 query -> {
@@ -70,7 +73,7 @@ class DaemonIT {
         require-proofs = true
         timeout = 120
         """
-            .formatted(port, ZONES.anchorFile));
+            .formatted(port, zones.anchorFile));
     daemon = Service.start(dir, Service.VALIDATOR, "--config", "validator.conf");
     daemon
         .process()
@@ -79,17 +82,15 @@ class DaemonIT {
 
   @AfterEach
   void beHonest() {
-    GATEWAY.set(ZONES.gateway());
+    GATEWAY.set(zones.gateway());
   }
 
   @AfterAll
   static void sigtermEndsItCleanly() throws IOException {
-    try {
+    if (daemon != null) {
       daemon.process().signal("TERM");
       assertThat(daemon.process().exit()).as(daemon.process().log()).isZero();
       assertThat(daemon.process().log()).doesNotContain("Exception", "Error");
-    } finally {
-      gateway.close();
     }
   }
 
@@ -121,14 +122,14 @@ class DaemonIT {
   void neitherAFailureNorASpellWithoutEdnsNorALieOutlastsItself() throws IOException {
     List<Transport> faults =
         List.of(
-            ZONES.tampering(reply -> reply.getHeader().setRcode(Rcode.SERVFAIL)),
-            ZONES.tampering(reply -> Dns.drop(reply, r -> r.getType() >= Type.OPT)),
-            ZONES.tampering(reply -> reply.getHeader().setRcode(Rcode.NXDOMAIN)));
+            zones.tampering(reply -> reply.getHeader().setRcode(Rcode.SERVFAIL)),
+            zones.tampering(reply -> Dns.drop(reply, r -> r.getType() >= Type.OPT)),
+            zones.tampering(reply -> reply.getHeader().setRcode(Rcode.NXDOMAIN)));
     for (Transport fault : faults) {
       String question = "n" + faults.indexOf(fault) + ".wild.example.org A";
       GATEWAY.set(fault);
       assertThat(ask(question).getRcode()).isEqualTo(Rcode.SERVFAIL);
-      GATEWAY.set(ZONES.gateway());
+      GATEWAY.set(zones.gateway());
       assertThat(ask(question).getHeader().getFlag(Flags.AD)).isTrue();
     }
   }
@@ -170,7 +171,7 @@ class DaemonIT {
             stalled.release();
             release.join();
           }
-          return ZONES.gateway().exchange(query);
+          return zones.gateway().exchange(query);
         });
     List<Future<Message>> replies = new ArrayList<>();
     try {
@@ -217,13 +218,13 @@ class DaemonIT {
         assertThat(reply.get().getHeader().getFlag(Flags.AD)).isFalse();
       }
     }
-    GATEWAY.set(ZONES.gateway());
+    GATEWAY.set(zones.gateway());
     assertThat(dig("www.example.org")).contains(" ad;");
   }
 
   /** Answers in one unsigned zone with many records, or a large one. */
   private static Transport stuffing(int type, int count, byte[] rdata) {
-    return ZONES.tampering(
+    return zones.tampering(
         reply -> {
           Name name = reply.getQuestion().getName();
           if (name.labels() == 4 && name.subdomain(Dns.name("unsigned.com"))) {

@@ -22,7 +22,7 @@ import org.csprop.dnssec.fixture.Devices;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.SeparateServers;
 import org.csprop.rsa.Check;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -37,16 +37,11 @@ import org.xbill.DNS.Type;
 /** A device, an iterating gateway, and NSD for the root, the TLDs and the zones. */
 @Timeout(120)
 class SeparateServersTest {
-  private static SeparateServers servers;
+  @AutoClose private static SeparateServers servers;
 
   @BeforeAll
   static void start(@TempDir Path dir) throws Exception {
     servers = new SeparateServers(dir);
-  }
-
-  @AfterAll
-  static void stop() {
-    servers.close();
   }
 
   @ParameterizedTest

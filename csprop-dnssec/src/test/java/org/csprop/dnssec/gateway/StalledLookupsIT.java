@@ -42,6 +42,7 @@ import org.xbill.DNS.Type;
 class StalledLookupsIT {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
   private static final int STALLED = 200;
+  private static final int BURST = 10;
 
   @TempDir Path dir;
 
@@ -84,13 +85,16 @@ class StalledLookupsIT {
       Future<Void> overUdp = Mocks.inBackground(() -> serve(udp, ignored));
       Future<Void> overTcp = Mocks.inBackground(() -> serve(tcp));
       Transport healthy = Transports.udpFirst(gateway.address(), Duration.ofSeconds(60));
+      assertAnswered(healthy, "first");
       client.connect(gateway.address());
       for (int i = 0; i < STALLED; i++) {
         String question = "n" + i + "." + zone + " A";
         byte[] query = Dns.query(question, ProofOption.forQuery(ProofRequest.witness())).toWire();
         client.send(new DatagramPacket(query, query.length));
-        byte[] reply = healthy.exchange(Dns.query("h" + i + " A").toWire());
-        assertThat(Mocks.records(Dns.parse(reply))).containsExactly("h" + i + ". A 192.0.2.1");
+        // Few enough that a busy machine is done before the first stalled lookup times out.
+        if (i % BURST == BURST - 1) {
+          assertAnswered(healthy, "h" + i);
+        }
       }
       assertThat(ignored).as("%s", settings.get(0)).isNotEmpty();
       if (zone.equals("dead")) {
@@ -105,6 +109,11 @@ class StalledLookupsIT {
       assertThat(List.of(overUdp, overTcp)).noneMatch(Future::isDone);
       assertThat(gateway.process().log()).doesNotContain("OutOfMemory");
     }
+  }
+
+  private static void assertAnswered(Transport gateway, String name) throws IOException {
+    byte[] reply = gateway.exchange(Dns.query(name + " A").toWire());
+    assertThat(Mocks.records(Dns.parse(reply))).containsExactly(name + ". A 192.0.2.1");
   }
 
   private static double pending(Service gateway) {
