@@ -46,6 +46,10 @@ install(FILES ../docs/linux.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/cspr
 
 add_executable(resolve-names EXCLUDE_FROM_ALL test/resolve_names.cpp)
 target_link_libraries(resolve-names PRIVATE -pthread)
+if(HAS_GLIBC)
+  add_library(strict_calls MODULE EXCLUDE_FROM_ALL test/strict_calls.cpp)
+  add_dependencies(resolve-names strict_calls)
+endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT CSProp)

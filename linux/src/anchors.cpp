@@ -11,7 +11,6 @@ namespace {
 
 namespace dns = detail::dns;
 
-constexpr size_t kMaxEntry = 2048;
 constexpr char kExample[] = "does not start a root anchor like '. IN DS 20326 8 2 E06D...'";
 
 // Appends digits of hexadecimal, or of base64, that spaces may separate.
@@ -78,7 +77,8 @@ bool addKey(Anchors& anchors, TextFile& file, dns::Dnskey key) {
 
 bool isWord(const char* word, const char* wanted) { return strcasecmp(word, wanted) == 0; }
 
-bool addEntry(Anchors& anchors, TextFile& file, char* rest) {
+bool addEntry(Anchors& anchors, TextFile& file, Anchors::Workspace& room) {
+  char* rest = room.entry;
   const char* owner = nextWord(rest);
   if (owner == nullptr || isWord(owner, "$TTL") || isWord(owner, "$ORIGIN")) {
     return true;
@@ -94,7 +94,7 @@ bool addEntry(Anchors& anchors, TextFile& file, char* rest) {
   if (!isDs && !isWord(type, "DNSKEY")) {
     return isWord(type, "RRSIG") || file.refuse(type, "is neither DS nor DNSKEY");
   }
-  uint8_t data[kMaxEntry];
+  uint8_t* data = room.data;
   size_t size = 0;
   if (!parseData(rest, isDs, data, size)) {
     return file.refuse(type, isDs ? "needs three numbers and then a digest in hexadecimal"
@@ -111,19 +111,19 @@ bool isMarkedUntrusted(const char* line) {
 
 }  // namespace
 
-bool Anchors::read(const char* path, TextFile::Need need, Problem& problem) {
+bool Anchors::read(const char* path, TextFile::Need need, Workspace& room, Problem& problem) {
   *this = {};
   TextFile file(path, problem);
   if (!file.read(need)) {
     return false;
   }
   // Within parentheses, an entry goes on over several lines.
-  char entry[kMaxEntry];
+  char* entry = room.entry;
   size_t size = 0;
   bool isOpen = false;
   for (char* line = file.nextLine(); line != nullptr; line = file.nextLine()) {
     const size_t length = strcspn(line, ";#");
-    if (size + length + 2 > sizeof entry) {
+    if (size + length + 2 > sizeof room.entry) {
       return file.refuse(line, "is too long for an anchor");
     }
     for (size_t i = 0; i < length; i++) {
@@ -132,7 +132,7 @@ bool Anchors::read(const char* path, TextFile::Need need, Problem& problem) {
     }
     entry[size++] = ' ';
     entry[size] = '\0';
-    if (!isOpen && !isMarkedUntrusted(line) && !addEntry(*this, file, entry)) {
+    if (!isOpen && !isMarkedUntrusted(line) && !addEntry(*this, file, room)) {
       return false;
     }
     size = isOpen ? size : 0;

@@ -15,7 +15,6 @@ constexpr char kConfigPath[] = "/etc/csprop/lookup.conf";
 constexpr char kResolvPath[] = "/etc/resolv.conf";
 constexpr char kDebianAnchors[] = "/usr/share/dns/root.ds";
 constexpr uint32_t kDefaultTimeout = 4;
-constexpr int kMaxPath = 1024;
 
 char* trim(char* text) {
   size_t size = strlen(text);
@@ -50,8 +49,8 @@ class ConfigReader {
  public:
   ConfigReader(Config& config, const char* path, Problem& problem)
       : config_(config), path_(path), file_(path, problem) {
-    anchorPath[0] = '\0';
-    resolvPath[0] = '\0';
+    config.room.anchorPath[0] = '\0';
+    config.room.resolvPath[0] = '\0';
   }
 
   bool read(Need need) {
@@ -66,10 +65,6 @@ class ConfigReader {
     }
     return true;
   }
-
-  // Empty unless the file names one.
-  char anchorPath[kMaxPath];
-  char resolvPath[kMaxPath];
 
  private:
   bool readLine(char* line) {
@@ -87,10 +82,12 @@ class ConfigReader {
       return forEach(value, &ConfigReader::addNegativeAnchor);
     }
     if (strcasecmp(name, "anchors") == 0) {
-      return isFirst(name, *anchorPath == '\0') && setPath(anchorPath, value);
+      return isFirst(name, *config_.room.anchorPath == '\0') &&
+             setPath(config_.room.anchorPath, value);
     }
     if (strcasecmp(name, "resolv-file") == 0) {
-      return isFirst(name, *resolvPath == '\0') && setPath(resolvPath, value);
+      return isFirst(name, *config_.room.resolvPath == '\0') &&
+             setPath(config_.room.resolvPath, value);
     }
     if (strcasecmp(name, "timeout") == 0) {
       return isFirst(name, config_.timeoutSeconds == 0) &&
@@ -131,10 +128,10 @@ class ConfigReader {
   }
 
   // A path is relative to the file's directory.
-  bool setPath(char (&out)[kMaxPath], const char* text) {
+  bool setPath(char (&out)[Config::kMaxPath], const char* text) {
     const char* slash = strrchr(path_, '/');
     const int kept = *text == '/' || slash == nullptr ? 0 : static_cast<int>(slash + 1 - path_);
-    return snprintf(out, sizeof out, "%.*s%s", kept, path_, text) < kMaxPath ||
+    return snprintf(out, sizeof out, "%.*s%s", kept, path_, text) < Config::kMaxPath ||
            file_.refuse(text, "is too long for a path");
   }
 
@@ -199,15 +196,15 @@ bool Config::read(const char* configPath, const char* anchorPath, Problem& probl
     return false;
   }
   timeoutSeconds = timeoutSeconds != 0 ? timeoutSeconds : kDefaultTimeout;
-  if (anchorPath == nullptr && *reader.anchorPath != '\0') {
-    anchorPath = reader.anchorPath;
+  if (anchorPath == nullptr && *room.anchorPath != '\0') {
+    anchorPath = room.anchorPath;
   }
-  const bool hasAnchors = anchorPath != nullptr
-                              ? anchors.read(anchorPath, Need::kRequired, problem)
-                              : anchors.read(kDebianAnchors, Need::kOptional, problem);
-  return hasAnchors && (*reader.resolvPath != '\0'
-                            ? readResolvConf(*this, reader.resolvPath, Need::kRequired, problem)
-                            : readResolvConf(*this, kResolvPath, Need::kOptional, problem));
+  const bool hasAnchors =
+      anchorPath != nullptr ? anchors.read(anchorPath, Need::kRequired, room.anchors, problem)
+                            : anchors.read(kDebianAnchors, Need::kOptional, room.anchors, problem);
+  return hasAnchors && (*room.resolvPath != '\0'
+                            ? readResolvConf(*this, room.resolvPath, Need::kRequired, problem)
+                            : readResolvConf(*this, kResolvPath, Need::kTransient, problem));
 }
 
 bool parseName(uint8_t* out, const char* text) {

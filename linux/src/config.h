@@ -11,6 +11,7 @@ namespace os {
 // What the files say. No variable of the environment counts, so a setuid program is safe.
 struct Config {
   static constexpr size_t kMaxGateways = 8;
+  static constexpr int kMaxPath = 1024;
 
   // Names in wire format, one after another.
   struct Names {
@@ -30,6 +31,13 @@ struct Config {
   Anchors anchors;
   Names negativeAnchors;
   Names search;
+
+  // What reading needs, which is too much for the stack of a small thread.
+  struct Workspace {
+    char anchorPath[kMaxPath];  // Each is empty unless the config file names one.
+    char resolvPath[kMaxPath];
+    Anchors::Workspace anchors;
+  } room;
 };
 
 // Reads a name as people type one, in lower case, to kMaxName bytes. It refuses what is more likely

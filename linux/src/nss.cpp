@@ -24,7 +24,16 @@ class Call {
   template <typename Find, typename Write>
   nss_status run(Find find, Write write) {
     const int before = errno;
-    const Finding finding = lookUp(find);
+    Finding finding = Finding::kFailed;
+    bool isWritten = false;
+    {
+      const csprop::os::Loan loan;
+      finding = loan.resolver() == nullptr ? Finding::kFailed : find(*loan.resolver(), loan.host());
+      isWritten = finding == Finding::kFound && write(loan.host());
+      if (isWritten && ttl_ != nullptr) {
+        *ttl_ = static_cast<int32_t>(loan.host().ttl);
+      }
+    }
     errno = before;
     if (finding == Finding::kFailed) {
       return fail(NSS_STATUS_TRYAGAIN, EAGAIN, TRY_AGAIN);
@@ -33,11 +42,8 @@ class Call {
       return fail(NSS_STATUS_NOTFOUND, ENOENT,
                   finding == Finding::kNoName ? HOST_NOT_FOUND : NO_DATA);
     }
-    if (!write()) {
+    if (!isWritten) {
       return fail(NSS_STATUS_TRYAGAIN, ERANGE, NETDB_INTERNAL);
-    }
-    if (ttl_ != nullptr) {
-      *ttl_ = static_cast<int32_t>(host.ttl);
     }
     *hostError_ = NETDB_SUCCESS;
     return NSS_STATUS_SUCCESS;
@@ -45,7 +51,7 @@ class Call {
 
   nss_status refuseFamily() { return fail(NSS_STATUS_NOTFOUND, EAFNOSUPPORT, NO_DATA); }
 
-  bool writeEntry(hostent& out) {
+  bool writeEntry(const Host& host, hostent& out) {
     const int family = host.addresses[0].family;
     char** names = take<char*>(host.nameCount + 1);
     char** addresses = take<char*>(host.addressCount + 1);
@@ -69,7 +75,7 @@ class Call {
   }
 
   // The caller may bring the first tuple.
-  bool writeTuples(gaih_addrtuple*& out) {
+  bool writeTuples(const Host& host, gaih_addrtuple*& out) {
     auto* tuples = take<gaih_addrtuple>(host.addressCount);
     char* name = copy(host.names[0]);
     if (tuples == nullptr || name == nullptr) {
@@ -88,15 +94,7 @@ class Call {
     return true;
   }
 
-  Host host;
-
  private:
-  template <typename Find>
-  static Finding lookUp(Find find) {
-    const csprop::os::Loan loan;
-    return loan.resolver() == nullptr ? Finding::kFailed : find(*loan.resolver());
-  }
-
   nss_status fail(nss_status status, int error, int hostError) {
     *error_ = error;
     *hostError_ = hostError;
@@ -138,8 +136,9 @@ extern "C" {
 nss_status _nss_csprop_gethostbyname4_r(const char* name, gaih_addrtuple** out, char* buffer,
                                         size_t size, int* error, int* hostError, int32_t* ttl) {
   Call call(buffer, size, error, hostError, ttl);
-  return call.run([&](auto& resolver) { return findByName(resolver, name, AF_UNSPEC, call.host); },
-                  [&] { return call.writeTuples(*out); });
+  return call.run(
+      [&](auto& resolver, Host& host) { return findByName(resolver, name, AF_UNSPEC, host); },
+      [&](const Host& host) { return call.writeTuples(host, *out); });
 }
 
 nss_status _nss_csprop_gethostbyname3_r(const char* name, int family, hostent* out, char* buffer,
@@ -150,8 +149,8 @@ nss_status _nss_csprop_gethostbyname3_r(const char* name, int family, hostent* o
     return call.refuseFamily();
   }
   const nss_status status =
-      call.run([&](auto& resolver) { return findByName(resolver, name, family, call.host); },
-               [&] { return call.writeEntry(*out); });
+      call.run([&](auto& resolver, Host& host) { return findByName(resolver, name, family, host); },
+               [&](const Host& host) { return call.writeEntry(host, *out); });
   if (status == NSS_STATUS_SUCCESS && canonical != nullptr) {
     *canonical = out->h_name;
   }
@@ -178,8 +177,9 @@ nss_status _nss_csprop_gethostbyaddr2_r(const void* bytes, socklen_t length, int
   }
   Host::Address address = {family, {}};
   memcpy(address.bytes, bytes, addressSize(family));
-  return call.run([&](auto& resolver) { return findByAddress(resolver, address, call.host); },
-                  [&] { return call.writeEntry(*out); });
+  return call.run(
+      [&](auto& resolver, Host& host) { return findByAddress(resolver, address, host); },
+      [&](const Host& host) { return call.writeEntry(host, *out); });
 }
 
 nss_status _nss_csprop_gethostbyaddr_r(const void* bytes, socklen_t length, int family,

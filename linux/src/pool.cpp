@@ -12,6 +12,7 @@ struct PoolEntry {
   bool isLent = false;
   bool hasForked = false;  // Since it was last lent.
   pthread_t borrower = {};
+  Host host;
   Resolver resolver;
 };
 
@@ -98,8 +99,11 @@ Loan::Loan() {
   if (entry_ != nullptr && entry_->resolver.config.read(nullptr, nullptr, unreported)) {
     resolver_ = &entry_->resolver;
     resolver_->begin();
+    new (detail::Room{reinterpret_cast<uint8_t*>(&entry_->host)}) Host;
   }
 }
+
+Host& Loan::host() const { return entry_->host; }
 
 Loan::~Loan() {
   if (entry_ != nullptr) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "resolver.h"
+#include "hosts.h"
 
 namespace csprop {
 namespace os {
@@ -16,6 +16,9 @@ class Loan : detail::Uncopyable {
 
   // Null if memory has run out, or the files have a mistake.
   Resolver* resolver() const { return resolver_; }
+
+  // Starts empty, and is there only with a resolver. The caller's stack may have no room for one.
+  Host& host() const;
 
  private:
   PoolEntry* entry_ = nullptr;

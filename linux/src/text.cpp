@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace csprop {
@@ -30,6 +31,22 @@ ssize_t readUpTo(int file, char* out, size_t most) {
   return static_cast<ssize_t>(size);
 }
 
+// Tells whether a path that cannot be opened is truly absent, and not behind a link to nothing.
+bool isAbsent(const char* path, Problem& problem) {
+  char* part = strdup(path);
+  if (part == nullptr) {
+    return problem.say("%s: %m", path);
+  }
+  struct stat status = {};
+  while (lstat(part, &status) != 0 && strrchr(part, '/') != nullptr) {
+    *strrchr(part, '/') = '\0';
+  }
+  const bool isBroken = lstat(part, &status) == 0 && stat(part, &status) != 0;
+  const bool holds = !isBroken || problem.say("%s is a symbolic link to nothing", part);
+  free(part);
+  return holds;
+}
+
 }  // namespace
 
 // NOLINTNEXTLINE(cert-dcl50-cpp): the compiler checks the format.
@@ -49,8 +66,11 @@ TextFile::~TextFile() { free(text_); }
 
 bool TextFile::read(Need need) {
   const int file = open(path_, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+  if (file < 0 && (errno != ENOENT || need == Need::kRequired)) {
+    return problem_.say("%s: %m", path_);
+  }
   if (file < 0) {
-    return (errno == ENOENT && need == Need::kOptional) || problem_.say("%s: %m", path_);
+    return need == Need::kTransient || isAbsent(path_, problem_);
   }
   text_ = static_cast<char*>(malloc(kMaxSize + 1));
   const ssize_t size = text_ == nullptr ? -1 : readUpTo(file, text_, kMaxSize + 1);

@@ -20,12 +20,16 @@ struct Problem {
 // LF, CRLF or CR.
 class TextFile : detail::Uncopyable {
  public:
-  enum class Need : uint8_t { kOptional, kRequired };
+  enum class Need : uint8_t {
+    kRequired,
+    kOptional,   // It may be absent, but a symbolic link to nothing shows that it was meant.
+    kTransient,  // It may also be such a link, as resolv.conf is until the network is up.
+  };
 
   TextFile(const char* path, Problem& problem) : path_(path), problem_(problem) {}
   ~TextFile();
 
-  // An optional file that does not exist has no lines. Any other trouble is a problem.
+  // A file that may be absent, and is, has no lines. Any other trouble is a problem.
   bool read(Need need);
   bool exists() const { return text_ != nullptr; }
 

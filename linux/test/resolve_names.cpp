@@ -1,6 +1,7 @@
 // Resolves names through the C library, for the tests and the benchmark.
 #include <arpa/inet.h>
 #include <errno.h>
+#include <limits.h>
 #include <netdb.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -8,6 +9,7 @@
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 namespace {
@@ -17,6 +19,8 @@ constexpr int kRounds = 3;
 
 char** names;
 size_t entropyDrawn;
+time_t clockError;
+thread_local bool cancelsAtClock;
 
 // A set of addresses, as their count and the sum of their bytes, or else the error.
 struct Outcome {
@@ -111,8 +115,46 @@ int inThreads(bool forks) {
   return holds ? 0 : 1;
 }
 
+struct Job {
+  const char* name;
+  Outcome outcome;
+};
+
+void* resolveBoth(void* given) {
+  Job& job = *static_cast<Job*>(given);
+  job.outcome = byAddressInfo(job.name, AF_UNSPEC);
+  return nullptr;
+}
+
+// The module reads the clock in the middle of a lookup.
+void* resolveCancelled(void* given) {
+  Job& job = *static_cast<Job*>(given);
+  cancelsAtClock = true;
+  const Outcome outcome = byHostEntry(job.name);
+  job.outcome = outcome;
+  pthread_testcancel();
+  job.outcome.error = "uncancelled";
+  return nullptr;
+}
+
+// With a size of 0, the stack is the usual one.
+Outcome inThread(void* (*work)(void*), const char* name, size_t stackSize) {
+  Job job = {name, {0, 0, "unfinished"}};
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_t thread = {};
+  if ((stackSize == 0 || pthread_attr_setstacksize(&attributes, stackSize) == 0) &&
+      pthread_create(&thread, &attributes, work, &job) == 0) {
+    pthread_join(thread, nullptr);
+  }
+  pthread_attr_destroy(&attributes);
+  return job.outcome;
+}
+
 // Answers each line of the input, which is a family (4, 6 or 0) and a name. The line "fork" leaves
 // the rest to a child, up to "exit". "entropy" prints how much was drawn since it last did.
+// In place of a family, "s" takes a thread with the smallest stack, and "c" one that is cancelled.
+// "t" and a number puts the clock ahead by so many seconds.
 int byLine() {
   char line[512];
   static_cast<void>(setvbuf(stdout, nullptr, _IOLBF, 0));
@@ -126,6 +168,13 @@ int byLine() {
              child == 0 || waitpid(child, &status, 0) < 0 || status != 0 ? "child" : "parent");
     } else if (strcmp(line, "entropy") == 0) {
       printf("%zu\n", __atomic_exchange_n(&entropyDrawn, 0, __ATOMIC_RELAXED));
+    } else if (line[0] == 't') {
+      clockError = static_cast<time_t>(strtoll(line + 2, nullptr, 10));
+      printf("set\n");
+    } else if (line[0] == 's') {
+      print(line + 2, inThread(resolveBoth, line + 2, static_cast<size_t>(PTHREAD_STACK_MIN)));
+    } else if (line[0] == 'c') {
+      print(line + 2, inThread(resolveCancelled, line + 2, 0));
     } else {
       print(line + 2, byAddressInfo(line + 2, line[0] == '4' ? AF_INET : ifNotIpv4));
     }
@@ -147,6 +196,20 @@ extern "C" __attribute__((visibility("default"))) ssize_t getrandom(void* out, s
                                                                     unsigned flags) {
   __atomic_add_fetch(&entropyDrawn, size, __ATOMIC_RELAXED);
   return getenv("NO_ENTROPY") != nullptr ? -1 : syscall(SYS_getrandom, out, size, flags);
+}
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" __attribute__((visibility("default"))) time_t time(time_t* out) noexcept {
+  if (cancelsAtClock) {
+    pthread_cancel(pthread_self());
+  }
+  timespec now = {};
+  clock_gettime(CLOCK_REALTIME, &now);
+  now.tv_sec += clockError;
+  if (out != nullptr) {
+    *out = now.tv_sec;
+  }
+  return now.tv_sec;
 }
 
 // With no arguments it reads lines. Otherwise it takes "threads" or "forks", and then names.

@@ -13,6 +13,28 @@ namespace {
 // For all the replies of a lookup together.
 const Budget kBudget = {{1024, 64, 128, 8, 65535, 65535}};
 
+// The budget's steps are at this price, in bytes compared. It buys fewer passes over more records.
+constexpr uint32_t kLeastStepPrice = 1024;
+
+// About the most that one pass compares. Names go byte by byte, and other data much faster.
+uint32_t priceOfStep(Records records) {
+  size_t price = kLeastStepPrice;
+  for (const Record& record : records) {
+    price += 8 + record.owner.wire().size + record.data.size / (record.type == kNsec ? 1 : 16);
+    price += record.type == kRrsig ? Rrsig{record.data}.signer().wire().size : 0;
+  }
+  return static_cast<uint32_t>(price);
+}
+
+// A walk makes a pass for each of these that it does not count, since a board walks only once.
+size_t countKeysAndDs(Records records) {
+  size_t count = 0;
+  for (const Record& record : records) {
+    count += record.type == kDnskey || record.type == kDs ? 1 : 0;
+  }
+  return count;
+}
+
 void copyName(uint8_t* out, Name name) { memcpy(out, name.wire().data, name.wire().size); }
 
 }  // namespace
@@ -27,6 +49,7 @@ void FetchingValidator::setAnchors(const Bytes* anchors, size_t count) {
 DnsResult FetchingValidator::lookup(Link& gateway, Name name, uint16_t type, uint32_t now) {
   copyName(asked_, name);
   budget_ = kBudget;
+  stepPrice_ = kLeastStepPrice;
   queries_ = 0;
   followed_ = {0, 0, true};
   DnsResult result;
@@ -68,8 +91,11 @@ void FetchingValidator::ask(Link& gateway, Question question, uint32_t now, DnsR
   Reply reply(context, input);
   settings_.proofs = wanted_;
   const Name trustPoint = cache_.trustPointFor(homeOf(question.name, question.type), now);
-  if (send(context, gateway, question, trustPoint) && reply.read(question) &&
-      readOptions(context, input, reply, false)) {
+  const bool isRead = send(context, gateway, question, trustPoint) && reply.read(question);
+  if (isRead) {
+    priceSteps(context, reply.records());
+  }
+  if (isRead && readOptions(context, input, reply, false)) {
     judge(context, gateway, question, reply, result);
   } else {
     context.fail(DnsFault::kMalformed);
@@ -89,7 +115,11 @@ void FetchingValidator::judge(Context& context, Link& gateway, const Question& q
   const Name home = homeOf(question.name, question.type);
   const Name remembered = cache_.trustPointFor(home, context.now);
   Evidence evidence(reply, cache_, context.now);
-  for (;;) {
+  for (size_t searched = 0;; searched = target_.labels()) {
+    // The search for the last missing link made a pass for each label.
+    if (!context.spend(Work::kStep, countKeysAndDs(reply.records()) + searched)) {
+      return;
+    }
     followed_ = start;
     target_ = Name();
     Walker walker(context, reply.records(), cache_);
@@ -115,7 +145,18 @@ void FetchingValidator::judge(Context& context, Link& gateway, const Question& q
       gateway.abort();
       return;
     }
+    priceSteps(context, reply.records());
   }
+}
+
+// Changes the steps that are left into as many passes over these records as they are worth.
+void FetchingValidator::priceSteps(Context& context, Records records) {
+  const uint32_t price = priceOfStep(records);
+  Budget left = context.budget();
+  uint16_t& steps = left.of[static_cast<size_t>(Work::kStep)];
+  steps = static_cast<uint16_t>(steps * stepPrice_ / price);
+  stepPrice_ = price;
+  context.setBudget(left);
 }
 
 bool FetchingValidator::send(Context& context, Link& gateway, Question& question, Name trustPoint) {

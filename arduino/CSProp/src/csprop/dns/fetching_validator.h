@@ -64,6 +64,7 @@ class FetchingValidator final : private Hooks, Uncopyable {
   void ask(Link& gateway, Question question, uint32_t now, DnsResult& result);
   void judge(Context& context, Link& gateway, const Question& question, Reply& reply,
              DnsResult& result);
+  void priceSteps(Context& context, Records records);
   bool send(Context& context, Link& gateway, Question& question, Name trustPoint);
   bool fetch(Context& context, Link& gateway, Question question, Evidence& evidence);
   void keep(uint16_t type, uint32_t ttl, Name owner, Name target);
@@ -79,6 +80,7 @@ class FetchingValidator final : private Hooks, Uncopyable {
   // Of the lookup under way.
   uint8_t asked_[kMaxName] = {};
   Budget budget_ = {};
+  uint32_t stepPrice_ = 0;  // At which the budget's steps are counted.
   uint8_t queries_ = 0;
   Name target_;
   Progress followed_ = {};

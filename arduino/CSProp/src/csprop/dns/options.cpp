@@ -43,9 +43,11 @@ class ProofReader {
     const Hash* hash = signedHash(fields.algorithm());
     const Record* key = hash == nullptr || rrsig.signedBy != nullptr ? nullptr : keyOf(fields);
     uint8_t digest[Hash::kMaxSize];
-    if (key != nullptr && isWanted(rrsig, *key) && context_.spend(Work::kProof) &&
-        RecordSet::coveredBy(records_, rrsig).digest(context_, fields, *hash, digest) &&
-        holds(fields, {key->data}, *hash, {digest, hash->size}, size)) {
+    if (key == nullptr || !isWanted(rrsig, *key)) {
+      context_.spend(Work::kStep);  // Finding that out took a pass, and entries may repeat.
+    } else if (context_.spend(Work::kProof) &&
+               RecordSet::coveredBy(records_, rrsig).digest(context_, fields, *hash, digest) &&
+               holds(fields, {key->data}, *hash, {digest, hash->size}, size)) {
       rrsig.signedBy = key;
       context_.byProof++;
     }

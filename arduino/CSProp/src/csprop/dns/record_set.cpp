@@ -102,7 +102,7 @@ const Record* RecordSet::after(Context& context, const Record* previous) const {
   const Record* least = nullptr;
   context.spend(Work::kStep);
   for (const Record& record : records_) {
-    if (holds(record) && &record != previous &&
+    if (&record != previous && holds(record) &&
         (previous == nullptr || compare(record.data, previous->data) > 0) &&
         (least == nullptr || compare(record.data, least->data) < 0)) {
       least = &record;

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,12 +22,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.csprop.dnssec.cli.Mains;
 import org.csprop.dnssec.fixture.Cases;
 import org.csprop.dnssec.fixture.Dns;
 import org.csprop.dnssec.fixture.Hierarchy;
 import org.csprop.dnssec.fixture.LinuxBuild;
+import org.csprop.dnssec.wire.ProofOption;
 import org.csprop.dnssec.wire.Transport;
 import org.csprop.testkit.Daemon;
 import org.csprop.testkit.Driver;
@@ -38,8 +43,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.xbill.DNS.GenericEDNSOption;
+import org.xbill.DNS.Message;
+import org.xbill.DNS.OPTRecord;
 import org.xbill.DNS.Rcode;
 import org.xbill.DNS.Record;
+import org.xbill.DNS.Section;
 import org.xbill.DNS.Type;
 
 /** csprop-lookup, beside the Java command. Every run names its gateways, which are on loopback. */
@@ -173,6 +182,64 @@ class LookupProgramTest {
   }
 
   @Test
+  void passesOverManyLongNamesAreChargedByTheirWork() throws IOException {
+    Consumer<Message> forging = answering(WWW + " A", Dns.records(WWW + ". A 10.0.0.1"));
+    assertFails(releaseLookup(forging.andThen(padding(4)), WWW), 1, "bogus");
+    assertFails(releaseLookup(forging.andThen(padding(480)), WWW), 4, "too much work");
+  }
+
+  @Test
+  void proofsThatAreSkippedAreChargedToo() throws IOException {
+    Consumer<Message> repeating =
+        reply -> {
+          long signatures =
+              Stream.of(Section.ANSWER, Section.AUTHORITY)
+                  .flatMap(section -> reply.getSection(section).stream())
+                  .filter(record -> record.getType() == Type.RRSIG)
+                  .count();
+          ByteBuffer entries = ByteBuffer.allocate(1 + 4 * 4000).put((byte) 1);
+          while (entries.hasRemaining()) {
+            entries.putShort((short) (signatures - 1)).putShort((short) 0);
+          }
+          var option = new GenericEDNSOption(ProofOption.CODE, entries.array());
+          Dns.set(reply, Section.ADDITIONAL, List.of(new OPTRecord(1232, 0, 0, 0, option)));
+        };
+    releaseLookup(padding(100), WWW).ok();
+    assertFails(releaseLookup(padding(100).andThen(repeating), WWW), 4, "too much work");
+  }
+
+  @Test
+  void aVeryLargeSignedSetIsNotTooMuchWork() throws IOException {
+    String[] lines =
+        IntStream.range(0, 950)
+            .mapToObj(i -> WWW + ". A 10.0." + i / 256 + "." + i % 256)
+            .toArray(String[]::new);
+    List<Record> set = zones.zoneSigner("example.com.").signed(String.join("\n", lines));
+    Transport plain = editing(zones.unbound.transport(), answering(WWW + " A", set));
+    assertThat(RELEASE.lookup(dir, "--config=conf", serve(plain), WWW).ok().out())
+        .hasLineCount(951);
+  }
+
+  /** Adds NSEC3 records, and RRSIGs whose owner differs from theirs only after 230 bytes. */
+  private static Consumer<Message> padding(int pairs) {
+    String prefix = "a.".repeat(115);
+    Record nsec3 = Dns.record(prefix + "x.example.com. NSEC3 1 0 0 - " + "1".repeat(32));
+    Record rrsig =
+        Dns.record(
+            prefix + "y.example.com. RRSIG NSEC3 8 2 60 20200101000000 20200101000000 1 . AQ==");
+    return reply -> {
+      for (int i = 0; i < pairs && reply.getQuestion().getType() == Type.A; i++) {
+        reply.addRecord(nsec3, Section.AUTHORITY);
+        reply.addRecord(rrsig, Section.AUTHORITY);
+      }
+    };
+  }
+
+  private Run releaseLookup(Consumer<Message> edit, String name) throws IOException {
+    return RELEASE.lookup(dir, "--config=conf", serve(zones.tampering(edit)), name);
+  }
+
+  @Test
   void aSilentGatewayIsGivenUp() throws IOException {
     Files.writeString(dir.resolve("conf"), "timeout = 1\n");
     listeners.add(new Listener(socket -> socket.getInputStream().readAllBytes()));
@@ -188,6 +255,7 @@ class LookupProgramTest {
   void aResolverWithNoTcpIsAskedOverUdpWhereOnlyTheRightIdCounts() throws IOException {
     Transport plain = zones.unbound.transport();
     Transport stranger = editing(plain, reply -> reply.getHeader().setRcode(Rcode.REFUSED));
+    List<Integer> ids = new CopyOnWriteArrayList<>();
     try (var socket = new DatagramSocket(Daemon.freePort(), InetAddress.getByName("127.0.0.1"))) {
       Listener.background(
           () -> {
@@ -195,6 +263,7 @@ class LookupProgramTest {
               DatagramPacket packet = new DatagramPacket(new byte[1024], 1024);
               socket.receive(packet);
               byte[] query = Arrays.copyOf(packet.getData(), packet.getLength());
+              ids.add(Dns.parse(query).getHeader().getID());
               byte[] guess = stranger.exchange(query);
               guess[0] ^= 1;
               for (byte[] reply : List.of(guess, plain.exchange(query))) {
@@ -205,6 +274,7 @@ class LookupProgramTest {
       assertThat(lookup("@127.0.0.1:" + socket.getLocalPort(), "--json", WWW).ok().out())
           .contains("\"full\":6");
     }
+    assertThat(ids).as("ids that are not counted up").anyMatch(id -> id > 255);
   }
 
   @ParameterizedTest

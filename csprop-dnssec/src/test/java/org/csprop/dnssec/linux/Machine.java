@@ -15,6 +15,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.csprop.dnssec.fixture.Dns;
@@ -29,9 +30,11 @@ import org.csprop.testkit.Run;
 
 /**
  * A device in mount and network namespaces of its own, with its own /etc and /usr/share. Its
- * gateways are 127.0.0.1 and ::1, which lead to this JVM. A web server answers at 192.0.2.1.
+ * gateways are 127.0.0.1 and ::1, which lead to this JVM. The first also answers at 127.0.0.2, over
+ * UDP alone. A web server answers at 192.0.2.1.
  */
 final class Machine implements AutoCloseable {
+  private static final int UDP = 2;
   private static final String START =
       """
       PATH=$PATH:/usr/sbin
@@ -42,6 +45,7 @@ final class Machine implements AutoCloseable {
       options=fork,reuseaddr,nodelay,backlog=64
       socat -d -d -b 70000 TCP4-LISTEN:53,bind=127.0.0.1,$options UNIX-CONNECT:0.socket &
       socat -d -d -b 70000 TCP6-LISTEN:53,bind=[::1],$options UNIX-CONNECT:1.socket &
+      socat -d -d -t 60 UDP4-RECVFROM:53,bind=127.0.0.2,fork UNIX-CONNECT:2.socket &
       socat -d -d TCP4-LISTEN:80,$options SYSTEM:'cat page; cat >/dev/null' &
       wait
       """;
@@ -70,10 +74,11 @@ final class Machine implements AutoCloseable {
     reset();
     listen(0);
     listen(1);
+    listen(UDP);
     holder =
         new Daemon(
             dir,
-            log -> log.split("listening on", -1).length > 3,
+            log -> log.split("listening on", -1).length > 3 && log.contains("receiving on"),
             "unshare",
             namespaces,
             "sh",
@@ -158,9 +163,19 @@ final class Machine implements AutoCloseable {
         () -> {
           while (true) {
             SocketChannel client = server.accept();
-            Listener.background(() -> serve(client, index));
+            Listener.background(() -> index == UDP ? serveDatagram(client) : serve(client, index));
           }
         });
+  }
+
+  private Void serveDatagram(SocketChannel client) throws IOException {
+    try (client) {
+      ByteBuffer query = ByteBuffer.allocate(1024);
+      client.read(query);
+      client.write(
+          ByteBuffer.wrap(gateways[0].exchange(Arrays.copyOf(query.array(), query.position()))));
+      return null;
+    }
   }
 
   private Void serve(SocketChannel client, int index) throws IOException {

@@ -105,9 +105,12 @@ class NssModuleTest {
     try {
       machine.write("etc/nsswitch.conf", "hosts: csprop files\n");
       assertThat(getent("ahostsv4", "www.expired.org")).startsWith("192.0.2.200");
-      machine.write("etc/nsswitch.conf", "hosts: csprop [TRYAGAIN=return] files\n");
+      machine.write("etc/nsswitch.conf", "hosts: csprop [!NOTFOUND=return] files\n");
       assertThat(getent("ahostsv4", "in-hosts")).startsWith("192.0.2.200");
       assertThat(machine.run("getent", "ahosts", "www.expired.org").out()).isEmpty();
+      assertThat(machine.run("LD_LIBRARY_PATH=", "getent", "ahosts", "www.expired.org"))
+          .as("with no module")
+          .isEqualTo(new Run(2, "", ""));
       machine.write("etc/csprop/lookup.conf", "a mistake\n");
       assertThat(machine.run("getent", "ahosts", WWW)).isEqualTo(new Run(2, "", ""));
     } finally {
@@ -134,6 +137,81 @@ class NssModuleTest {
                 24L,
                 "mail.p256.com failed 0 0",
                 24L));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 127.0.0.1", "false, 127.0.0.1", "false, 127.0.0.2"})
+  void theSmallestStackIsEnough(boolean hasProofs, String gateway) throws IOException {
+    machine.gateways[0] = hasProofs ? zones.gateway() : zones.unbound.transport();
+    machine.write("etc/csprop/lookup.conf", "timeout = 60\ngateway = " + gateway);
+    machine.write("share/dns/root.ds", zones.keySigner(".").key() + "\n");
+    try (Machine.Program program = machine.start(RELEASE)) {
+      for (String name :
+          List.of(
+              WWW,
+              "www.p256.com",
+              "www.p384.org",
+              "www.ed25519.org",
+              "alias.moved.example.com",
+              "www.unsigned.com")) {
+        assertThat(program.say("s " + name)).startsWith(name + " found 3 ");
+      }
+      assertThat(program.say("s gone.example.com")).contains(" absent ");
+    }
+  }
+
+  @Test
+  void aClockThatIsTooEarlyOrWouldWrapFailsBeforeAnyQuery() throws IOException {
+    long decade = 3650L * 86400;
+    try (Machine.Program program = machine.start(RELEASE)) {
+      for (long error : List.of(-decade, 1L << 31, 1L << 32, -(1L << 32))) {
+        program.say("t " + error);
+        assertThat(program.resolve(4, WWW)).as("%d seconds off", error).isEqualTo("failed");
+        assertThat(machine.asked).as("%d seconds off", error).isEmpty();
+      }
+      program.say("t 0");
+      assertThat(program.resolve(4, WWW)).isEqualTo("found 2");
+    }
+  }
+
+  @Test
+  void aThreadIsCancelledOnlyAfterItsLookup() throws IOException {
+    try (Machine.Program program = machine.start(RELEASE)) {
+      assertThat(program.say("c " + WWW)).startsWith(WWW + " found 2 ");
+    }
+  }
+
+  @Test
+  void itOutlastsSignalsRaisesNoneAndLeavesNoDescriptorToAnExec() throws IOException {
+    String preload = "LD_PRELOAD=" + RELEASE.directory().resolve("libstrict_calls.so");
+    try (Machine.Program program = machine.start(RELEASE, preload)) {
+      assertThat(program.resolve(0, WWW)).isEqualTo("found 3");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "etc/csprop/lookup.conf, true",
+    "etc/csprop, true",
+    "share/dns/root.ds, true",
+    "etc/resolv.conf, false"
+  })
+  void aLinkToNothingIsAMistakeExceptAsResolvConf(String file, boolean isMistake)
+      throws IOException {
+    Path link = dir.resolve(file);
+    Path kept = Files.move(link, dir.resolve("kept"));
+    try {
+      Files.createSymbolicLink(link, Path.of("gone"));
+      Run run = machine.run(ASAN, "csprop-lookup", WWW);
+      if (isMistake) {
+        run.isMistake(file + " is a symbolic link to nothing");
+      }
+      assertThat(run.exit()).isEqualTo(isMistake ? 2 : 0);
+      assertThat(machine.run("getent", "hosts", WWW).exit()).isEqualTo(isMistake ? 2 : 0);
+    } finally {
+      Files.deleteIfExists(link);
+      Files.move(kept, link);
+    }
   }
 
   @Test
