@@ -73,6 +73,8 @@ DnsResult FetchingValidator::lookup(Link& gateway, Name name, uint16_t type, uin
 
   if (result.fault_ != DnsFault::kNone) {
     followed_ = {};
+    result.isNameError_ = false;
+    result.ttl_ = 0;
   }
   // A CNAME that a DNAME implies is among the aliases already.
   if (result.fault_ != DnsFault::kNone || (type == kCname && followed_.steps > 0)) {

@@ -133,6 +133,10 @@ const Record* Nsec3Denial::withoutType(Name name, uint16_t type) {
 }
 
 const Record* Nsec3Denial::find(Name name, Relation relation) {
+  // A pass is work even if no record is this zone's.
+  if (!context_.spend(Work::kStep)) {
+    return nullptr;
+  }
   const Record* hashedFor = nullptr;
   uint8_t hash[kHashSize];
   for (const Record& record : records_) {

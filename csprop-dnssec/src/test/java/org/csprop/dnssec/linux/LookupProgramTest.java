@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -186,6 +187,25 @@ class LookupProgramTest {
     Consumer<Message> forging = answering(WWW + " A", Dns.records(WWW + ". A 10.0.0.1"));
     assertFails(releaseLookup(forging.andThen(padding(4)), WWW), 1, "bogus");
     assertFails(releaseLookup(forging.andThen(padding(480)), WWW), 4, "too much work");
+  }
+
+  @Test
+  void soArePassesThatFindNoRecordOfTheZone() throws IOException {
+    Record foreign = Dns.record("a.".repeat(120) + "invalid. NSEC3 1 0 0 - " + "1".repeat(32));
+    Consumer<Message> denying =
+        reply -> {
+          if (reply.getQuestion().getType() == Type.A) {
+            reply.getHeader().setRcode(Rcode.NXDOMAIN);
+            List<Record> authority = new ArrayList<>(reply.getSection(Section.AUTHORITY));
+            authority.removeIf(
+                record ->
+                    record.getRRsetType() == Type.NSEC || record.getRRsetType() == Type.NSEC3);
+            authority.addAll(Collections.nCopies(950, foreign));
+            Dns.set(reply, Section.AUTHORITY, authority);
+          }
+        };
+    assertFails(releaseLookup(denying, WWW), 1, "bogus");
+    assertFails(releaseLookup(denying, "b.".repeat(45) + WWW), 4, "too much work");
   }
 
   @Test
