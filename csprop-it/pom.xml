@@ -51,6 +51,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- No other module is left to use the second core. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <!-- SecureClientIT needs an origin that sends longer records than it was asked to. -->
             <jdk.tls.server.disableExtensions>max_fragment_length</jdk.tls.server.disableExtensions>

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;
@@ -128,8 +130,14 @@ final class AqNodes {
     if (hasHeaders) {
       return;
     }
-    try {
-      Path dir = Files.createDirectories(Native.LIBRARY.resolve("../build/nodes").normalize());
+    Path dir = Native.LIBRARY.resolve("../build/nodes").normalize();
+    // The tests' other JVM writes the same headers.
+    try (FileChannel lock =
+        FileChannel.open(
+            Files.createDirectories(dir).resolve("lock"),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE)) {
+      lock.lock();
       writeFiles(dir);
       Path fresh = dir.resolve("fresh");
       Files.deleteIfExists(fresh);

@@ -3,6 +3,7 @@ package org.csprop.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,8 +13,6 @@ import org.csprop.testkit.Run;
 /** The release archive, unpacked in a path with a space and run on Java 11. */
 final class Release implements AutoCloseable {
   static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
-
-  private static Path packed;
 
   final Path archive;
   final Path home;
@@ -34,17 +33,22 @@ final class Release implements AutoCloseable {
     home = unpack(archive, work.resolve(directory));
   }
 
-  /** Returns an archive, whose kind is nothing, "device-" or "maven-". They are packed once. */
-  static synchronized Path archive(String kind) {
-    if (packed == null) {
-      Needs.program("zip");
-      Path target = Path.of("target").toAbsolutePath();
-      String script = PROJECT.resolve("scripts/release").toString();
-      packed =
-          target.resolve(Run.program(target, script, "--no-build", "the out").ok().out().strip());
+  /**
+   * Returns an archive, whose kind is nothing, "device-" or "maven-". They are packed once for each
+   * build, by whichever of the tests' JVMs comes first.
+   */
+  static Path archive(String kind) throws IOException {
+    Needs.program("zip");
+    Path target = Path.of("target").toAbsolutePath();
+    Path built = PROJECT.resolve("csprop-bench/target/csprop-bench.jar");
+    Path out = target.resolve("the out " + Files.getLastModifiedTime(built).toMillis());
+    String once = "[ -e \"$1/csprop-bench.jar\" ] || \"$0\" --no-build \"$1\"";
+    Run.program(target, "flock", target, "sh", "-c", once, PROJECT.resolve("scripts/release"), out)
+        .ok();
+    try (DirectoryStream<Path> found =
+        Files.newDirectoryStream(out, "csprop-" + kind + "[0-9]*.tar.gz")) {
+      return found.iterator().next();
     }
-    return packed.resolveSibling(
-        packed.getFileName().toString().replace("csprop-", "csprop-" + kind));
   }
 
   static Path unpack(Path archive, Path directory) throws IOException {
