@@ -1,4 +1,7 @@
-"""The programs in linux/: the command beside delv, and the module beside dnsmasq."""
+"""The programs in linux/: the command beside delv, and the module beside dnsmasq.
+
+Their rows with no proofs ask Unbound, which sends neither a chain nor proofs.
+"""
 
 import statistics
 import subprocess
@@ -33,20 +36,24 @@ def build(lab: Lab, profile: str) -> Path:
 def command(lab: Lab, gateway: Server, built: Path, rounds: int) -> list[str]:
     """Measures whole processes in turn, and returns the targets that were missed."""
     program = built / "csprop-lookup"
-    ours = [str(program), f"@127.0.0.1:{gateway.port}", "--config=/dev/null", "-a", "anchor.ds"]
-    both = [ours, footprint.delv(lab, gateway)]
+    options = ["--config=/dev/null", "-a", "anchor.ds"]
     names = [f"h0.z{k}.p256" for k in range(rounds * RUNS_IN_A_ROUND)]
-    turns = [[1000 * footprint.command_cpu(lab, *c, name) for c in both] for name in names]
+    with lab.unbound(gateway, 1, lab.release) as plain:
+        ours, alone = ([str(program), f"@127.0.0.1:{s.port}", *options] for s in (gateway, plain))
+        commands = [ours, footprint.delv(lab, gateway), alone]
+        turns = [[1000 * footprint.command_cpu(lab, *c, name) for c in commands] for name in names]
+        resident = [max(_resident_mb(lab, [*c, name]) for name in names[:10]) for c in commands]
     cpu = [statistics.median(each) for each in zip(*turns, strict=True)]
-    ratio = statistics.median(mine / theirs for mine, theirs in turns)
-    resident = [max(_resident_mb(lab, [*c, name]) for name in names[:10]) for c in both]
+    ratio = statistics.median(mine / theirs for mine, theirs, _ in turns)
     size = program.stat().st_size / 1000
     most_cpu, most_resident, most_size = COMMAND_TARGETS
-    print("\n| One cold lookup under P-256 | `csprop-lookup` | delv | Target |\n|---|--:|--:|--:|")
-    print(f"| CPU, ms | {cpu[0]:.2f} | {cpu[1]:.1f} | |")
-    print(f"| Of delv's | {ratio:.3f} | | {most_cpu} |")
-    print(f"| Peak resident memory, MB | {resident[0]:.1f} | {resident[1]:.1f} | {most_resident} |")
-    print(f"| The program, unstripped, kB | {size:.0f} | | {most_size} |", flush=True)
+    print("\n| One cold lookup under P-256 | `csprop-lookup` | delv | Target | With no proofs |")
+    print("|---|--:|--:|--:|--:|")
+    print(f"| CPU, ms | {cpu[0]:.2f} | {cpu[1]:.1f} | | {cpu[2]:.2f} |")
+    print(f"| Of delv's | {ratio:.3f} | | {most_cpu} | |")
+    print(f"| Peak resident memory, MB | {resident[0]:.1f} | {resident[1]:.1f} ", end="")
+    print(f"| {most_resident} | {resident[2]:.1f} |")
+    print(f"| The program, unstripped, kB | {size:.0f} | | {most_size} | |", flush=True)
     found = {"of delv's CPU": ratio, "MB resident": resident[0], "kB on disk": size}
     return [
         f"{target} {what}: csprop-lookup"
@@ -102,23 +109,33 @@ def module(
 ) -> list[str]:
     """Returns the targets that were missed."""
     print(f"\n| CPU for a lookup, {profile}, µs | The program | dnsmasq | Of dnsmasq's ", end="")
-    print("| Range | Target |\n|---|--:|--:|--:|---|--:|")
+    print("| Range | Target | With no proofs |\n|---|--:|--:|--:|---|--:|--:|")
     missed = []
     for chain in CHAINS:
-        with _program(lab, built, gateway) as program, lab.dnsmasq(gateway, device) as dnsmasq:
+        with (
+            _program(lab, built, gateway) as program,
+            lab.dnsmasq(gateway, device) as dnsmasq,
+            lab.unbound(gateway, 1, device) as plain,
+            _program(lab, built, plain) as unaided,
+        ):
             for kind in uncached.KINDS:
                 starts = range(0, uncached.names_needed(rounds), uncached.BATCH)
                 batches = [range(k, k + uncached.BATCH) for k in starts]
                 # The first turn warms both up.
                 turns = [
-                    (program.cost(chain, kind, batch), uncached.cost(dnsmasq, chain, kind, batch))
+                    (
+                        program.cost(chain, kind, batch),
+                        uncached.cost(dnsmasq, chain, kind, batch),
+                        unaided.cost(chain, kind, batch),
+                    )
                     for batch in batches[: 1 + rounds * uncached.TURNS_IN_A_ROUND]
                 ][1:]
-                ours, theirs = (statistics.median(each) for each in zip(*turns, strict=True))
-                ratios = [mine / peers for mine, peers in turns]
+                ours, theirs, alone = (statistics.median(each) for each in zip(*turns, strict=True))
+                ratios = [mine / peers for mine, peers, _ in turns]
                 ratio, target = statistics.median(ratios), MODULE_TARGETS.get((profile, chain))
                 print(f"| {uncached.LABELS[chain]}, {kind} | {ours:,.0f} | {theirs:,.0f} ", end="")
-                print(f"| {ratio:.2f} | {min(ratios):.2f} to {max(ratios):.2f} | {target or ''} |")
+                print(f"| {ratio:.2f} | {min(ratios):.2f} to {max(ratios):.2f} ", end="")
+                print(f"| {target or ''} | {alone:,.0f} |")
                 if target and ratio > target:
                     missed.append(f"{target} of dnsmasq's CPU: {profile}, {chain}, {kind}")
     return missed
