@@ -45,7 +45,6 @@ final class Machine implements AutoCloseable {
       options=fork,reuseaddr,nodelay,backlog=64
       socat -d -d -b 70000 TCP4-LISTEN:53,bind=127.0.0.1,$options UNIX-CONNECT:0.socket &
       socat -d -d -b 70000 TCP6-LISTEN:53,bind=[::1],$options UNIX-CONNECT:1.socket &
-      socat -d -d -t 60 UDP4-RECVFROM:53,bind=127.0.0.2,fork UNIX-CONNECT:2.socket &
       socat -d -d TCP4-LISTEN:80,$options SYSTEM:'cat page; cat >/dev/null' &
       wait
       """;
@@ -59,6 +58,7 @@ final class Machine implements AutoCloseable {
   private final Path dir;
   private final List<ServerSocketChannel> servers = new ArrayList<>();
   private final Daemon holder;
+  private final Daemon datagrams;
 
   Machine(Path dir) throws IOException, InterruptedException {
     this.dir = dir;
@@ -78,12 +78,20 @@ final class Machine implements AutoCloseable {
     holder =
         new Daemon(
             dir,
-            log -> log.split("listening on", -1).length > 3 && log.contains("receiving on"),
+            log -> log.split("listening on", -1).length > 3,
             "unshare",
             namespaces,
             "sh",
             "-ec",
             START);
+    datagrams =
+        new Daemon(
+            dir,
+            log -> log.contains(DatagramRelay.READY),
+            "nsenter",
+            List.of("--target", holder.pid(), "--user", "--net", "--preserve-credentials"),
+            List.of(Run.java(), "-cp", Path.of("target", "test-classes").toAbsolutePath()),
+            List.of(DatagramRelay.class.getName(), "127.0.0.2", UDP + ".socket"));
   }
 
   /** Gives it the manual's settings, the test root's anchor as Debian's, and honest gateways. */
@@ -145,6 +153,7 @@ final class Machine implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    datagrams.close();
     holder.close();
     for (ServerSocketChannel server : servers) {
       server.close();
