@@ -91,8 +91,9 @@ public final class GatewayServer implements Server {
     connections =
         new ConnectionTable(
             builder.clients, builder.exempt, builder.maxConnections, buffers(builder), meters);
+    LoopShare share = new LoopShare(builder.loopUnits, System::nanoTime);
     // Twice the threads, so that none idles while the event loop hands it the next job.
-    work = new WorkQueue(provers, 2 * PROVER_THREADS, MAX_QUEUED, meters);
+    work = new WorkQueue(provers, share, 2 * PROVER_THREADS, MAX_QUEUED, meters);
     lookups = new LookupQueue(resolvers, LOOKUP_THREADS, MAX_QUEUED, builder.exempt);
     prover = builder.prover;
     String help = "Signatures that were answered, by where the proof came from.";
@@ -239,6 +240,7 @@ public final class GatewayServer implements Server {
     private Meters meters = Meters.NONE;
     private LongSupplier nanoTime = System::nanoTime;
     private Function<Claim, byte[]> prover = ProofCache::proofOrNothing;
+    private int loopUnits = LoopShare.USUAL_UNITS;
 
     private Builder() {}
 
@@ -316,8 +318,10 @@ public final class GatewayServer implements Server {
       return this;
     }
 
+    /** Replaces the prover with one that may block, and so never runs on the event loop. */
     Builder prover(Function<Claim, byte[]> proofs) {
       prover = proofs;
+      loopUnits = 0;
       return this;
     }
 

@@ -167,7 +167,7 @@ final class RequestHandler extends SimpleChannelInboundHandler<ByteBuf> {
         units,
         () -> {
           gateway.connections.progress(connection, State.PROVING);
-          gateway.work.submit(connection, units, work, this::reply, this::refuse);
+          gateway.work.submitBounded(connection, units, work, this::reply, this::refuse);
         });
   }
 

@@ -27,12 +27,13 @@ import org.slf4j.LoggerFactory;
 final class WorkQueue {
   private static final Logger LOG = LoggerFactory.getLogger(WorkQueue.class);
 
-  /** Runs on a prover's thread. */
+  /** Runs on a prover's thread, or in the event loop's share. */
   interface Work {
     List<Frame> run() throws Refusal;
   }
 
   private final Executor provers;
+  private final LoopShare loop;
   private final int atOnce;
   private final int capacity;
   private final NavigableSet<Job> queue =
@@ -46,8 +47,9 @@ final class WorkQueue {
   private int running;
 
   /** The provers are handed {@code atOnce} jobs, and {@code capacity} more may wait. */
-  WorkQueue(Executor provers, int atOnce, int capacity, Meters meters) {
+  WorkQueue(Executor provers, LoopShare loop, int atOnce, int capacity, Meters meters) {
     this.provers = provers;
+    this.loop = loop;
     this.atOnce = atOnce;
     this.capacity = capacity;
     meters.gauge("tls_queued_requests", "Requests that wait for a prover.", length::get);
@@ -60,11 +62,40 @@ final class WorkQueue {
       Work work,
       Consumer<List<Frame>> done,
       Consumer<Refusal> refused) {
+    enqueue(newJob(owner, units, work, done, refused));
+  }
+
+  /**
+   * Like {@link #submit}, for work that costs no more than its units. The event loop may do that
+   * itself, but only if no prover is busy, since it might wait for a proof that one is making.
+   */
+  void submitBounded(
+      ClientConnection owner,
+      int units,
+      Work work,
+      Consumer<List<Frame>> done,
+      Consumer<Refusal> refused) {
+    Job job = newJob(owner, units, work, done, refused);
+    if (running > 0 || !loop.tryRun(units, () -> start(job, Runnable::run))) {
+      enqueue(job);
+    }
+  }
+
+  private Job newJob(
+      ClientConnection owner,
+      int units,
+      Work work,
+      Consumer<List<Frame>> done,
+      Consumer<Refusal> refused) {
     Job job =
         new Job(owner, Math.max(now, owner.workDone), units, submitted++, work, done, refused);
     owner.workDone = job.start + units;
+    return job;
+  }
+
+  private void enqueue(Job job) {
     queue.add(job);
-    byConnection.put(owner, job);
+    byConnection.put(job.owner, job);
     dispatch();
     if (queue.size() > capacity) {
       long latest = queue.last().start;
@@ -87,11 +118,15 @@ final class WorkQueue {
     while (running < atOnce && !queue.isEmpty()) {
       Job job = queue.first();
       cancel(job.owner);
-      advance(job);
-      running++;
-      provers.execute(() -> run(job));
+      start(job, provers);
     }
     length.set(queue.size());
+  }
+
+  private void start(Job job, Executor thread) {
+    advance(job);
+    running++;
+    thread.execute(() -> run(job));
   }
 
   /** Time also passes as work is shared out, or newcomers alone would hold it still for ever. */

@@ -10,11 +10,15 @@ import java.util.List;
 import java.util.Queue;
 import org.csprop.ops.Meters;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WorkQueueTest {
   private final EmbeddedChannel loop = new EmbeddedChannel();
   private final Queue<Runnable> provers = new ArrayDeque<>();
-  private final WorkQueue queue = new WorkQueue(provers::add, 1, 2, Meters.NONE);
+  private long nanos;
+  private final WorkQueue queue =
+      new WorkQueue(provers::add, new LoopShare(4, () -> nanos), 1, 2, Meters.NONE);
   private final List<String> events = new ArrayList<>();
 
   @Test
@@ -68,6 +72,56 @@ class WorkQueueTest {
     submit("next", connection());
     finishAll();
     assertThat(events).containsExactly("its prover failed", "next");
+  }
+
+  @Test
+  void anIdleLoopDoesSmallWorkItself() {
+    submitBounded("small", 4);
+    assertThat(provers).isEmpty();
+    loop.runPendingTasks();
+    assertThat(events).containsExactly("small");
+  }
+
+  @Test
+  void workThatIsLargeOrOfUnknownCostGoesToAProver() {
+    submitBounded("large", 5);
+    assertThat(provers).hasSize(1);
+    finishAll();
+    submit("relay", connection());
+    assertThat(provers).hasSize(1);
+  }
+
+  @Test
+  void smallWorkWaitsItsTurnWhileAProverIsBusy() {
+    submit("running", connection());
+    submit("waiting", connection());
+    submitBounded("small", 1);
+    assertThat(nanos).as("the time that it has run for").isZero();
+    finishAll();
+    assertThat(events).containsExactly("running", "waiting", "small");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"299, 1", "300, 0"})
+  void theLoopRestsThreeTimesAsLongAsItWorked(int pause, int handedToProvers) {
+    submitBounded("first", 1);
+    loop.runPendingTasks();
+    nanos += pause;
+    submitBounded("second", 1);
+    assertThat(provers).hasSize(handedToProvers);
+  }
+
+  /** The work takes 100 ns. */
+  private void submitBounded(String name, int units) {
+    queue.submitBounded(
+        connection(),
+        units,
+        () -> {
+          nanos += 100;
+          return List.of();
+        },
+        frames -> events.add(name),
+        e -> events.add(name + " " + e.reason()));
   }
 
   private ClientConnection connection() {
