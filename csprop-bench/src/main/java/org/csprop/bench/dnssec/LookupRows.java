@@ -70,7 +70,7 @@ public final class LookupRows {
   private static void addLive(
       Workloads rows, String name, RecordedChain chain, long exponent, InetSocketAddress resolver)
       throws IOException {
-    Workloads.Group group = rows.group(name, RecordedChain.BITS);
+    Workloads.Group group = rows.liveGroup(name, RecordedChain.BITS);
     if (exponent != OURS) {
       TimedTransport link = rows.keep(new TimedTransport(Transports.tcpFirst(resolver, TIMEOUT)));
       StockValidator stock = StockValidator.asking(chain, link);

@@ -4,6 +4,7 @@ import static org.csprop.bench.rig.Exponents.USUAL;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,7 +32,13 @@ final class ChecksCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Results results = new Results(Map.of());
-    Measurer.run(EvaluationSubject.DNSSEC, Jvm.own(Profile.C1), SCALE, Optional.empty(), () -> {})
+    Measurer.run(
+            EvaluationSubject.DNSSEC,
+            Jvm.own(Profile.C1),
+            SCALE,
+            Duration.ZERO,
+            Optional.empty(),
+            () -> {})
         .forEach(results::add);
     PrintWriter out = spec.commandLine().getOut();
     for (String group : List.of(LookupRows.ECDSA_ZONES, LookupRows.REPLAYED)) {

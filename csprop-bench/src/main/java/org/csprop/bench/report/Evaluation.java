@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -125,11 +126,21 @@ final class Evaluation {
         Profile profile = jvm.profile;
         for (EvaluationSubject subject : subjects) {
           String name = subject + ", " + profile + (rounds == 1 ? "" : ", round " + round);
+          boolean areServersCold =
+              round == 1 && jvm.equals(jvms.get(0)) && subject.usesGateway() && gateway.isPresent();
+          Duration servers =
+              areServersCold ? EvaluationSubject.serversWarmup(scale) : Duration.ZERO;
           long seconds =
               SET_UP_SECONDS
-                  + subject.warmup(profile, scale).plus(subject.measured(scale)).toSeconds();
+                  + servers
+                      .plus(subject.warmup(profile, scale))
+                      .plus(subject.measured(scale))
+                      .toSeconds();
           steps.add(
-              new Step(name, seconds, tick -> Measurer.run(subject, jvm, scale, gateway, tick)));
+              new Step(
+                  name,
+                  seconds,
+                  tick -> Measurer.run(subject, jvm, scale, servers, gateway, tick)));
         }
       }
     }

@@ -25,6 +25,9 @@ enum EvaluationSubject {
   /** C1 compiles early and once, where the default JIT takes long to settle. */
   private static final int C1_WARMUP_SECONDS = 3;
 
+  /** The servers have the default JIT, whose compiler takes a core until it has settled. */
+  private static final int SERVERS_WARMUP_SECONDS = 30;
+
   private final int warmupSeconds;
   private final int measuredSeconds;
 
@@ -35,6 +38,10 @@ enum EvaluationSubject {
 
   Duration warmup(Profile profile, double scale) {
     return scaled(profile == Profile.DEFAULT ? warmupSeconds : C1_WARMUP_SECONDS, scale);
+  }
+
+  static Duration serversWarmup(double scale) {
+    return scaled(SERVERS_WARMUP_SECONDS, scale);
   }
 
   Duration measured(double scale) {

@@ -3,6 +3,7 @@ package org.csprop.bench.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +22,10 @@ import org.csprop.ops.Printable;
 final class Measurer {
   private Measurer() {}
 
-  /** Takes the subject, the profile, the scale of its times, and the gateway if there is one. */
+  /**
+   * Takes the subject, the profile, the scale of its times, how long to warm the servers up for,
+   * and the gateway if there is one.
+   */
   public static void main(String[] args) {
     EvaluationSubject subject = EvaluationSubject.valueOf(args[0]);
     Profile profile = Profile.valueOf(args[1]);
@@ -35,7 +39,8 @@ final class Measurer {
             })
         .start();
     try {
-      subject.addTo(rows, Stream.of(args).skip(3).findAny().map(GatewayOption::parse));
+      subject.addTo(rows, Stream.of(args).skip(4).findAny().map(GatewayOption::parse));
+      new Timetable(rows.live()).warmUp(Duration.parse(args[3]));
       List<Row> measured =
           new Timetable(rows.all())
               .measure(profile, subject.warmup(profile, scale), subject.measured(scale));
@@ -49,10 +54,20 @@ final class Measurer {
 
   /** Calls {@code tick} about once a second while it waits. */
   static List<Row> run(
-      EvaluationSubject subject, Jvm jvm, double scale, Optional<Ports> gateway, Runnable tick)
+      EvaluationSubject subject,
+      Jvm jvm,
+      double scale,
+      Duration serversWarmup,
+      Optional<Ports> gateway,
+      Runnable tick)
       throws IOException, InterruptedException {
     List<String> arguments =
-        new ArrayList<>(List.of(subject.name(), jvm.profile.name(), String.valueOf(scale)));
+        new ArrayList<>(
+            List.of(
+                subject.name(),
+                jvm.profile.name(),
+                String.valueOf(scale),
+                serversWarmup.toString()));
     gateway.ifPresent(ports -> arguments.add(ports.toString()));
     try (Child child = new Child(Measurer.class, jvm, arguments)) {
       FutureTask<byte[]> output = new FutureTask<>(child.process.getInputStream()::readAllBytes);

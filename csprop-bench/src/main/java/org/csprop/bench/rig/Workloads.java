@@ -10,6 +10,7 @@ import java.util.concurrent.Callable;
 public final class Workloads implements Closeable {
   private final String subject;
   private final List<Workload> all = new ArrayList<>();
+  private final List<Workload> live = new ArrayList<>();
   private final List<Closeable> resources = new ArrayList<>();
 
   /** Starts an empty list. */
@@ -29,6 +30,19 @@ public final class Workloads implements Closeable {
       all.add(new Workload(new Label(subject, group, bits, name, exponent), work));
       return all.get(all.size() - 1);
     };
+  }
+
+  /** Likewise, for rows that ask a server. */
+  public Group liveGroup(String group, int bits) {
+    return (name, exponent, work) -> {
+      live.add(group(group, bits).add(name, exponent, work));
+      return live.get(live.size() - 1);
+    };
+  }
+
+  /** Returns the rows that ask a server. */
+  public List<Workload> live() {
+    return List.copyOf(live);
   }
 
   /** Returns the rows. */

@@ -68,7 +68,7 @@ public final class HandshakeRows {
       for (HandshakeKind kind : LIVE) {
         addLive(
             rows,
-            rows.group(group(kind, "live"), Pki.BITS),
+            rows.liveGroup(group(kind, "live"), Pki.BITS),
             kind,
             gateway.get(),
             stockExponents(kind),
@@ -76,7 +76,7 @@ public final class HandshakeRows {
       }
       addLive(
           rows,
-          rows.group(group(HandshakeKind.TLS13, "live" + ON_ECDSA), Pki.BITS),
+          rows.liveGroup(group(HandshakeKind.TLS13, "live" + ON_ECDSA), Pki.BITS),
           HandshakeKind.TLS13,
           gateway.get(),
           List.of(INTERNET),
