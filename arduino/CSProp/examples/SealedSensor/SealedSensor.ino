@@ -64,11 +64,6 @@ csprop::AqStatus report() {
   if (!isFresh()) {
     return csprop::AqStatus::kNoEntropy;
   }
-  // Flash that has gone bad could give away the key, so the table is checked each time.
-  const csprop::AqStatus table = server.useTable(kNode.table);
-  if (!table.ok()) {
-    return table;
-  }
   uint8_t reading[] = {'A', '0', '=', 0, 0, 0, 0, '\n'};
   for (int i = 6, level = analogRead(A0); i > 2; i--, level /= 10) {
     reading[i] = static_cast<uint8_t>('0' + level % 10);

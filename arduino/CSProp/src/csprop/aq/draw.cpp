@@ -17,9 +17,8 @@ AqStatus AqFreshness::fromCounter(void* source, Buffer out) {
 namespace detail {
 namespace aq {
 
-bool isFor(const AqTable& table, const PeerKey& receiver) {
-  return table.part != nullptr && table.receiver != nullptr &&
-         memcmp(table.receiver, receiver.digest, kSize) == 0;
+bool isFor(const CheckedTable& table, const PeerKey& receiver) {
+  return table.receiver() != nullptr && memcmp(table.receiver(), receiver.digest, kSize) == 0;
 }
 
 AqStatus Draw::start(const AqFreshness& freshness, const OwnKey* key) {
@@ -47,22 +46,14 @@ void Draw::next() {
     store16(count, blocks_++);
     expand(block_, extracted_, use_, count);
     read(number, block_);
-  } while (table_.part == nullptr && !reveal(maskOfScalar(number)));
-}
-
-void Draw::choose(Element& out, uint8_t bucket, uint8_t number) const {
-  const uint8_t pair = block_[bucket / 2];
-  const auto digit = static_cast<uint8_t>(bucket % 2 == 0 ? pair >> 4 : pair & 15);
-  const size_t before = bucket % kBucketsInPart * numbersInBucket(table_) + number;
-  const FlashAddress part = table_.part(bucket / kBucketsInPart);
-  csprop_choose(out.words, wordsOn(part, before * kWords * kBucketSize), digit);
+  } while (!table_.isSet() && !reveal(maskOfScalar(number)));
 }
 
 bool Draw::sum(Affine& out, uint8_t number) const {
   const auto take = [&](uint8_t bucket) -> Affine& {
     reportProgress();
-    choose(out.x, bucket, number);
-    choose(out.y, bucket, static_cast<uint8_t>(number + 1));
+    table_.choose(out.x, bucket, number, block_);
+    table_.choose(out.y, bucket, static_cast<uint8_t>(number + 1), block_);
     return out;
   };
   PointSum total(take(0));
@@ -73,25 +64,20 @@ bool Draw::sum(Affine& out, uint8_t number) const {
   return reveal(maskOfOnCurve(out));
 }
 
-void Draw::scalar(Element& out) const {
-  if (table_.part == nullptr) {
-    read(out, block_);
-    return;
+bool Draw::scalar(Element& out) const {
+  if (table_.isSet()) {
+    return table_.addUpScalars(out, block_) && reveal(maskOfScalar(out));
   }
-  out = {};
-  for (uint8_t bucket = 0; bucket < kBuckets; bucket++) {
-    Element entry;
-    choose(entry, bucket, kScalarAt);
-    addScalars(out, out, entry);
-  }
+  read(out, block_);
+  return true;
 }
 
 bool Draw::timesGenerator(Affine& out) const {
-  if (table_.part != nullptr) {
+  if (table_.isSet()) {
     return sum(out, kGeneratorAt);
   }
   Element p;
-  scalar(p);
+  read(p, block_);
   generator(out);
   multiplyPoint(out, out, p);
   return true;
@@ -102,8 +88,7 @@ bool Draw::timesKey(Affine& out, const PeerKey& receiver) const {
     return sum(out, kKeyAt);
   }
   Element p;
-  scalar(p);
-  if (!reveal(maskOfScalar(p))) {
+  if (!scalar(p)) {
     return false;
   }
   multiplyPoint(out, receiver.point, p);

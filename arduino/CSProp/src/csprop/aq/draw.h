@@ -29,13 +29,13 @@ namespace detail {
 namespace aq {
 
 // Tells whether a table gives pY for this receiver.
-bool isFor(const AqTable& table, const PeerKey& receiver);
+bool isFor(const CheckedTable& table, const PeerKey& receiver);
 
-// The secret p of one operation, and its multiples. Those that are off the curve are refused.
+// The secret p of one operation, and its multiples. Each gives false if the table has gone bad.
 class Draw {
  public:
   // `use` holds all that the operation acts on. Both must outlive the draw.
-  Draw(const AqTable& table, const Transcript& use) : table_(table), use_(use) {}
+  Draw(const CheckedTable& table, const Transcript& use) : table_(table), use_(use) {}
 
   // Takes the fresh bytes, and makes the first draw. The key is null for a sender that has none.
   AqStatus start(const AqFreshness& freshness, const OwnKey* key);
@@ -43,15 +43,14 @@ class Draw {
   // Makes another draw, from the next blocks.
   void next();
 
-  void scalar(Element& out) const;
+  bool scalar(Element& out) const;
   bool timesGenerator(Affine& out) const;
   bool timesKey(Affine& out, const PeerKey& receiver) const;
 
  private:
-  void choose(Element& out, uint8_t bucket, uint8_t number) const;
   bool sum(Affine& out, uint8_t number) const;
 
-  const AqTable& table_;
+  const CheckedTable& table_;
   const Transcript& use_;
   uint8_t extracted_[kSize] = {};
   uint8_t block_[kSize] = {};

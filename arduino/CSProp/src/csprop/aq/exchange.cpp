@@ -38,8 +38,7 @@ __attribute__((noinline)) AqStatus drawEphemeral(Ephemeral& out, const Pair& pai
     return status;
   }
   Affine point;
-  draw.scalar(out.secret);
-  if (!draw.timesGenerator(point) || !reveal(maskOfScalar(out.secret))) {
+  if (!draw.scalar(out.secret) || !draw.timesGenerator(point)) {
     return AqStatus::kBadTable;
   }
   compress(out.point, point);

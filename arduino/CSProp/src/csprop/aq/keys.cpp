@@ -80,12 +80,13 @@ AqStatus checkKey(OwnKey& out, Bytes key, Bytes authority, const char* name) {
   return reveal(maskOfSame(&own, &derived, sizeof own)) ? AqStatus::kOk : AqStatus::kBadKey;
 }
 
-AqStatus checkTable(const AqTable& table, const OwnKey& own) {
+AqStatus takeTable(Pair& pair, const AqTable& table) {
+  pair.table = {};
   if (table.part == nullptr) {
     return AqStatus::kOk;
   }
-  const bool isOwn = memcmp(table.owner, own.digest, kSize) == 0;
-  return isOwn && isWhole(table) ? AqStatus::kOk : AqStatus::kBadTable;
+  const bool isOwn = memcmp(table.owner, pair.own.digest, kSize) == 0;
+  return isOwn && pair.table.take(table) ? AqStatus::kOk : AqStatus::kBadTable;
 }
 
 }  // namespace
@@ -155,9 +156,7 @@ AqStatus AqPairing::useTable(const AqTable& table) {
   if (!isSet_) {
     return AqStatus::kNoKey;
   }
-  const AqStatus status = wipingStack([&] { return checkTable(table, pair_.own); }, kShallowStack);
-  pair_.table = status.ok() ? table : AqTable{};
-  return status;
+  return wipingStack([&] { return takeTable(pair_, table); }, kShallowStack);
 }
 
 AqStatus AqPairing::fixedKey(Buffer out) {

@@ -61,7 +61,7 @@ AqStatus signcryptTo(uint8_t* out, const Pair& pair, Bytes message, const AqFres
   hash(messageHash, message);
   const Transcript use("nonce signcryption", pair.peer.digest, messageHash);
   // Any other table would save nothing, and give a p that no point on the curve vouches for.
-  const AqTable table = isFor(pair.table, pair.peer) ? pair.table : AqTable{};
+  const CheckedTable table = isFor(pair.table, pair.peer) ? pair.table : CheckedTable{};
   Draw draw(table, use);
   const AqStatus status = draw.start(freshness, &pair.own);
   for (; status.ok(); draw.next()) {
@@ -79,7 +79,9 @@ AqStatus signcryptTo(uint8_t* out, const Pair& pair, Bytes message, const AqFres
     }
     invertScalar(s);
     Element p;
-    draw.scalar(p);
+    if (!draw.scalar(p)) {
+      return AqStatus::kBadTable;
+    }
     multiplyScalars(s, s, p);
     keys.crypt(moveTo(out + kSigncryptionOverhead, message));
     writeHeader(out, kSigncryption);
@@ -144,7 +146,7 @@ class EciesKey {
 };
 
 AqStatus sealEciesTo(uint8_t* out, const OwnKey* sender, const PeerKey& receiver,
-                     const AqTable& table, Bytes context, Bytes message,
+                     const CheckedTable& table, Bytes context, Bytes message,
                      const AqFreshness& freshness) {
   uint8_t messageHash[kSize];
   hash(messageHash, message);

@@ -49,6 +49,8 @@ struct AqTable {
 namespace detail {
 namespace aq {
 
+struct Element;
+
 // Where p, pG and pY start among the numbers of a bucket.
 constexpr uint8_t kScalarAt = 0;
 constexpr uint8_t kGeneratorAt = 1;
@@ -58,8 +60,28 @@ inline size_t numbersInBucket(const AqTable& table) {
   return table.receiver == nullptr ? kKeyAt : kKeyAt + 2;
 }
 
-// Reads all of a table, and tells whether its checksum holds. That finds accidents, not forgeries.
-bool isWhole(const AqTable& table);
+// A table that was whole when it was last read, or none for `CheckedTable{}`.
+class CheckedTable {
+ public:
+  // Reads all of a table, and takes it if its checksum holds. That finds accidents, not forgeries.
+  bool take(const AqTable& table);
+
+  bool isSet() const { return table_.part != nullptr; }
+  const uint8_t* receiver() const { return table_.receiver; }
+
+  // Reads one number of the entry that `digits` choose in a bucket. They have 4 bits for each
+  // bucket. Returns a checksum of that number in all the bucket's entries.
+  uint32_t choose(Element& out, uint8_t bucket, uint8_t number, const uint8_t* digits) const;
+
+  // Adds up the p that `digits` choose, and tells whether every p is still what it was.
+  bool addUpScalars(Element& out, const uint8_t* digits) const;
+
+ private:
+  uint32_t readScalars(Element& total, const uint8_t* digits) const;
+
+  AqTable table_ = {};
+  uint32_t checksumOfScalars_ = 0;
+};
 
 }  // namespace aq
 }  // namespace detail

@@ -109,13 +109,19 @@ class AqSealingTest {
     }
   }
 
-  /** The numbers of a bucket are p, the x and y of pG, and those of pY. */
+  /**
+   * The numbers of a bucket are p, the x and y of pG, and those of pY. Word 40447 ends the last p.
+   */
   @ParameterizedTest
   @CsvSource({
     "ecies, general, ZEROED, 0",
+    "ecies, general, FLIPPED, 0",
     "ecies, general, ERASED, 1",
     "ecies, designated, ERASED, 2",
     "ecies, designated, ERASED, 3",
+    "signcryption, designated, ERASED, 0",
+    "signcryption, designated, FLIPPED, 0",
+    "signcryption, designated, FLIPPED, 40447",
     "signcryption, designated, ERASED, 4"
   })
   void aDrawThatLaterDamageSpoilsIsRefused(
@@ -124,6 +130,19 @@ class AqSealingTest {
       board.call("table", table).ok();
       board.seed(1);
       board.damage(damage, number).seal(scheme, "random", MESSAGE).isRefused(BAD_TABLE);
+    }
+  }
+
+  /** With the count lost, a second signcryption from other scalars could give away the key. */
+  @ParameterizedTest
+  @EnumSource
+  void everyKernelNoticesScalarsThatChangeAfterTheTablesCheck(AqBuild build) throws Exception {
+    try (AqBoard board = build.start().as(ALICE).with(BOB)) {
+      board.call("table", "designated").ok();
+      board.restart(new byte[16]);
+      board.damage(AqBoard.Damage.REORDERED, 0);
+      board.seal(SIGNED, "counter", MESSAGE).isRefused(BAD_TABLE);
+      board.damage(AqBoard.Damage.NONE, 0).seal(SIGNED, "counter", MESSAGE).ok();
     }
   }
 
