@@ -240,7 +240,10 @@ public final class ConfigArguments implements IParameterPreprocessor {
     }
     if (List.of(option.auxiliaryTypes()).contains(Path.class)) {
       try {
-        return List.of(value.equals("-") ? value : setting.file.resolveSibling(value).toString());
+        // What follows a colon may be a password, whose slashes a Path would tidy away.
+        String path = value.replaceFirst(":.*", ":");
+        String rest = value.substring(path.length());
+        return List.of(value.equals("-") ? value : setting.file.resolveSibling(path) + rest);
       } catch (InvalidPathException e) {
         throw setting.mistake("'" + value + "' is not a path");
       }

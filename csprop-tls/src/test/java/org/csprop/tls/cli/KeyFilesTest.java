@@ -45,6 +45,8 @@ class KeyFilesTest {
     try (RealServer server = demanding()) {
       get(server, "--cert", cert, key, "--pass", PASSWORD).ok();
       get(server, "--cert", cert + ":" + PASSWORD, key).ok();
+      String line = "cert = " + cert.getFileName() + ":" + PASSWORD;
+      get(server, "--config", Files.writeString(dir.resolve("get.conf"), line), key).ok();
       get(server, "--cert", cert, key).isMistake("is encrypted", "--pass");
       get(server, "--cert", cert + ":other", key).isMistake("is wrong");
     }
