@@ -17,7 +17,7 @@ import java.util.Base64;
 import javax.net.ssl.HttpsURLConnection;
 import org.csprop.cli.config.BadValue;
 import org.csprop.tls.device.PropagatingSocketFactory;
-import org.csprop.tls.device.socket.TlsSocket;
+import org.csprop.tls.device.socket.TlsInput;
 
 /** One HTTPS GET, whose failures carry curl's exit codes. */
 final class Download {
@@ -69,15 +69,16 @@ final class Download {
     } catch (IOException e) {
       throw failure(e, TransferFailure.HANDSHAKE);
     }
+    TlsInput input = factory.socket().getInputStream();
     try {
-      int status = status(connection, factory.socket());
+      int status = status(connection, input);
       try {
         copyBody(connection, status, out);
       } catch (IOException e) {
         boolean isFramed =
             connection.getHeaderField("Transfer-Encoding") != null
                 || connection.getContentLengthLong() >= 0;
-        throw isFramed && factory.socket().hasInputEnded()
+        throw isFramed && input.hasEnded()
             ? failure(new IOException("the body was cut short"), TransferFailure.PARTIAL)
             : failure(e, TransferFailure.STREAM);
       }
@@ -87,7 +88,7 @@ final class Download {
     }
   }
 
-  private int status(HttpsURLConnection connection, TlsSocket socket) throws TransferFailure {
+  private int status(HttpsURLConnection connection, TlsInput input) throws TransferFailure {
     try {
       int status = connection.getResponseCode();
       if (status < 0) {
@@ -95,9 +96,9 @@ final class Download {
       }
       return status;
     } catch (IOException e) {
-      throw socket.hasInputEnded() && !socket.hasReadData()
+      throw input.hasEnded() && !input.hasReadData()
           ? failure(new IOException("the reply is empty"), TransferFailure.EMPTY)
-          : failure(socket.readFailure().orElse(e), TransferFailure.STREAM);
+          : failure(input.failure().orElse(e), TransferFailure.STREAM);
     }
   }
 

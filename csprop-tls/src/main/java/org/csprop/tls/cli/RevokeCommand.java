@@ -60,11 +60,12 @@ final class RevokeCommand implements Callable<Integer> {
             new SecureRandom());
     Identity authority = CaCommand.authorityIn(directory, now);
     PublicKey key = authority.certificate().getPublicKey();
+    List<X509Certificate> ownChain = Credentials.certificates(directory.resolve("ca.pem"));
     List<X509Certificate> revoked = new ArrayList<>();
     for (Path file : files) {
       // A chain's file may go on to the CA's own chain.
       List<X509Certificate> issued = new ArrayList<>(Credentials.certificates(file));
-      issued.removeAll(Credentials.certificates(directory.resolve("ca.pem")));
+      issued.removeAll(ownChain);
       if (issued.isEmpty()) {
         throw new IOException(file + " is the CA itself; take it out of each device's roots");
       }

@@ -1,6 +1,5 @@
 package org.csprop.tls.device.socket;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -8,18 +7,14 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
-import java.net.SocketTimeoutException;
 import java.security.Principal;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.HandshakeCompletedEvent;
 import javax.net.ssl.HandshakeCompletedListener;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.X509KeyManager;
-import org.bouncycastle.tls.TlsException;
 import org.csprop.tls.device.handshake.Caller;
 import org.csprop.tls.device.handshake.Handshake;
 import org.csprop.tls.device.handshake.Offer;
@@ -43,7 +38,8 @@ public final class TlsSocket extends LayeredSocket implements Caller {
   private final Offer offer;
   private final List<HandshakeCompletedListener> listeners = new CopyOnWriteArrayList<>();
   private final Object handshakeLock = new Object();
-  private final AtomicInteger writers = new AtomicInteger();
+  private final TlsInput input = new TlsInput(this);
+  private final TlsOutput output = new TlsOutput(this);
   private DialledName host = DialledName.of("");
   private int port = -1;
   private boolean ownsPlain = true;
@@ -56,8 +52,6 @@ public final class TlsSocket extends LayeredSocket implements Caller {
   private volatile @Nullable Protocol established;
 
   private @Nullable IOException failure;
-  private volatile boolean hasReadData;
-  private volatile @Nullable IOException readFailure;
 
   public TlsSocket(TlsSettings settings, Socket plain) {
     super(plain);
@@ -190,97 +184,21 @@ public final class TlsSocket extends LayeredSocket implements Caller {
   }
 
   @Override
-  public InputStream getInputStream() {
-    return new InputStream() {
-      @Override
-      public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
-      }
-
-      @Override
-      public int read(byte[] bytes, int offset, int length) throws IOException {
-        Protocol protocol = open();
-        try {
-          int count = protocol.readApplicationData(bytes, offset, length);
-          // A close on another thread must not look like the origin's end of the data.
-          if (count < 0 && closed) {
-            throw new SocketException("Socket is closed");
-          }
-          if (count > 0) {
-            hasReadData = true;
-          }
-          return count;
-        } catch (SocketTimeoutException e) {
-          throw e;
-        } catch (IOException e) {
-          boolean isTls = e instanceof TlsException || e instanceof EOFException;
-          IOException explained = isTls ? protocol.handshake.explainLater(e) : e;
-          readFailure = readFailure == null ? explained : readFailure;
-          throw explained;
-        }
-      }
-
-      @Override
-      public int available() {
-        Protocol protocol = established;
-        return protocol == null ? 0 : protocol.applicationDataAvailable();
-      }
-
-      @Override
-      public void close() throws IOException {
-        TlsSocket.this.close();
-      }
-    };
+  public TlsInput getInputStream() {
+    return input;
   }
 
   @Override
   public OutputStream getOutputStream() {
-    return new OutputStream() {
-      @Override
-      public void write(int value) throws IOException {
-        write(new byte[] {(byte) value}, 0, 1);
-      }
-
-      @Override
-      public void write(byte[] bytes, int offset, int length) throws IOException {
-        Protocol protocol = open();
-        if (protocol.hasEndedOutput()) {
-          throw new SocketException("Socket output is shutdown");
-        }
-        writers.incrementAndGet();
-        try {
-          protocol.writeApplicationData(bytes, offset, length);
-        } finally {
-          writers.decrementAndGet();
-        }
-      }
-
-      @Override
-      public void close() throws IOException {
-        TlsSocket.this.close();
-      }
-    };
+    return output;
   }
 
-  /** Tells whether any read has returned data. */
-  public boolean hasReadData() {
-    return hasReadData;
+  @Nullable Protocol established() {
+    return established;
   }
 
-  /** Returns the first failure of a read, which a library on top may have hidden. */
-  public Optional<IOException> readFailure() {
-    return Optional.ofNullable(readFailure);
-  }
-
-  /** Tells whether a read has met the end of the origin's data, with close_notify or without. */
-  public boolean hasInputEnded() {
-    Protocol protocol = established;
-    return (protocol != null && protocol.hasEndedInput())
-        || readFailure().filter(failed -> failed.getCause() instanceof EOFException).isPresent();
-  }
-
-  private Protocol open() throws IOException {
+  /** Returns the connection, after its handshake if that has not run. */
+  Protocol open() throws IOException {
     Protocol protocol = protocol();
     if (closed) {
       throw new SocketException("Socket is closed");
@@ -296,7 +214,7 @@ public final class TlsSocket extends LayeredSocket implements Caller {
     Protocol protocol = established;
     try {
       // close_notify would wait behind a blocked write, which this call is often meant to end.
-      if (protocol != null && writers.get() == 0) {
+      if (protocol != null && !output.isWriting()) {
         protocol.close();
       }
     } catch (IOException e) {
