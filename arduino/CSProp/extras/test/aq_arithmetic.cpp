@@ -2,6 +2,7 @@
 #include <csprop/aq/cipher.h>
 #include <csprop/aq/modular.h>
 #include <csprop/aq/point.h>
+#include <csprop/aq/secret_kernels.h>
 #include <csprop/aq/transcript.h>
 #include <csprop/words.h>
 
@@ -91,8 +92,27 @@ void poly1305(FieldReader& in, FieldWriter& out) {
   authenticate(out.add(kTagSize).data, key.data, in.bytes());
 }
 
+struct LoneWord {
+  uint32_t before[127];
+  uint32_t word;
+  uint32_t after[127];
+};
+
+const LoneWord kLoneWord CSPROP_TABLE_SECTION = {{}, 0x12345679, {}};
+
+// Takes a place and a choice, for rows that are zero but at that place. Answers their checksum, and
+// then the number that was chosen.
+void choose(FieldReader& in, FieldWriter& out) {
+  const auto skipped = static_cast<size_t>(127 - in.number());
+  const auto rows = csprop::detail::wordsOn(CSPROP_TABLE_ADDRESS(kLoneWord.before), skipped);
+  Element chosen;
+  csprop::detail::store32(out.add(4).data,
+                          csprop_choose(chosen.words, rows, static_cast<uint8_t>(in.number())));
+  answer(out, chosen);
+}
+
 }  // namespace
 
-const Operation kAqArithmetic[] = {{"field", field},   {"modular", modular},
-                                   {"point", point},   {"chains", chains},
-                                   {"sha256", sha256}, {"poly1305", poly1305}};
+const Operation kAqArithmetic[] = {{"field", field},   {"modular", modular}, {"point", point},
+                                   {"chains", chains}, {"sha256", sha256},   {"poly1305", poly1305},
+                                   {"choose", choose}};

@@ -3,7 +3,7 @@
 
 #include "operations.h"
 
-extern const Operation kAqArithmetic[6];
+extern const Operation kAqArithmetic[7];
 
 // These mark bytes as a secret, and as none. They do nothing but in aq_secrecy.cpp.
 void conceal(const void* bytes, size_t size);

@@ -50,26 +50,35 @@ void Draw::next() {
 }
 
 bool Draw::sum(Affine& out, uint8_t number) const {
-  const auto take = [&](uint8_t bucket) -> Affine& {
+  TableColumn x(table_, number, block_);
+  TableColumn y(table_, static_cast<uint8_t>(number + 1), block_);
+  const auto take = [&]() -> Affine& {
     reportProgress();
-    table_.choose(out.x, bucket, number, block_);
-    table_.choose(out.y, bucket, static_cast<uint8_t>(number + 1), block_);
+    x.next(out.x);
+    y.next(out.y);
     return out;
   };
-  PointSum total(take(0));
+  PointSum total(take());
   for (uint8_t bucket = 1; bucket < kBuckets; bucket++) {
-    total.add(take(bucket));
+    total.add(take());
   }
   total.finish(out);
-  return reveal(maskOfOnCurve(out));
+  return x.isUnchanged() && y.isUnchanged() && reveal(maskOfOnCurve(out));
 }
 
 bool Draw::scalar(Element& out) const {
-  if (table_.isSet()) {
-    return table_.addUpScalars(out, block_) && reveal(maskOfScalar(out));
+  if (!table_.isSet()) {
+    read(out, block_);
+    return true;
   }
-  read(out, block_);
-  return true;
+  TableColumn scalars(table_, kScalarAt, block_);
+  out = {};
+  for (uint8_t bucket = 0; bucket < kBuckets; bucket++) {
+    Element entry;
+    scalars.next(entry);
+    addScalars(out, out, entry);
+  }
+  return scalars.isUnchanged() && reveal(maskOfScalar(out));
 }
 
 bool Draw::timesGenerator(Affine& out) const {

@@ -86,7 +86,7 @@ class AqPeer {
 };
 
 // This node's key and one peer's. It holds copies, and wipes them when it is destroyed.
-// RAM: 248 bytes.
+// RAM: 264 bytes.
 class AqPairing : detail::Uncopyable {
  public:
   AqPairing() = default;
@@ -100,7 +100,7 @@ class AqPairing : detail::Uncopyable {
 
   // Draws from a table that this key built, or from none for `AqTable{}`. It reads the whole
   // table, and refuses one that is damaged. A table for another receiver serves as one for any.
-  // After a refusal, the pairing has no table. Damage that comes later is found by the draws.
+  // After a refusal, the pairing has no table. Each draw checks again all that it reads.
   CSPROP_MUST_USE AqStatus useTable(const AqTable& table);
 
   // Fixed AQ: writes kAqKeySize bytes that both nodes get with no message. They are the same every

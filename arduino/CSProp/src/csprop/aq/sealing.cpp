@@ -61,8 +61,8 @@ AqStatus signcryptTo(uint8_t* out, const Pair& pair, Bytes message, const AqFres
   hash(messageHash, message);
   const Transcript use("nonce signcryption", pair.peer.digest, messageHash);
   // Any other table would save nothing, and give a p that no point on the curve vouches for.
-  const CheckedTable table = isFor(pair.table, pair.peer) ? pair.table : CheckedTable{};
-  Draw draw(table, use);
+  const CheckedTable none;
+  Draw draw(isFor(pair.table, pair.peer) ? pair.table : none, use);
   const AqStatus status = draw.start(freshness, &pair.own);
   for (; status.ok(); draw.next()) {
     Affine shared;

@@ -15,7 +15,7 @@ void csprop_p256_secret_add(uint32_t* out, const uint32_t* a, const uint32_t* b)
 void csprop_p256_secret_subtract(uint32_t* out, const uint32_t* a, const uint32_t* b);
 
 // Reads 8 rows of 16 words from flash, and keeps from each row the word at `choice`. Returns
-// the ones' complement sum of all that it read.
+// a checksum of all that it read, made by rotating and adding, which may differ between kernels.
 uint32_t csprop_choose(uint32_t* out, csprop::detail::FlashAddress rows, uint8_t choice);
 
 // Returns its argument, which was made from a secret and may now steer a branch. It is only for a

@@ -10,19 +10,19 @@ __attribute__((weak)) uint8_t csprop_reveal(uint8_t verdict) { return verdict; }
 
 uint32_t csprop_choose(uint32_t* out, csprop::detail::FlashAddress rows, uint8_t choice) {
   Element chosen = {};
-  uint64_t sum = 0;
+  uint32_t sum = 0;
   for (uint8_t entry = 0; entry < csprop::detail::kBucketSize; entry++) {
     const uint32_t mask = csprop::detail::aq::maskOfEqual(entry, choice);
     for (size_t i = 0; i < kWords; i++) {
       const uint32_t word =
           CSPROP_READ_TABLE(csprop::detail::wordsOn(rows, i * csprop::detail::kBucketSize + entry));
       chosen.words[i] |= word & mask;
-      sum += word;
+      sum = (sum << 1 | sum >> 31) + word;
     }
+    sum = sum << 1 | sum >> 31;  // Or every fourth entry would have the same weights.
   }
   memcpy(out, chosen.words, sizeof chosen);
-  sum = (sum & UINT32_MAX) + (sum >> 32);
-  return static_cast<uint32_t>(sum + (sum >> 32));
+  return sum;
 }
 
 #endif

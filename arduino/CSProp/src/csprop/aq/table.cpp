@@ -1,11 +1,10 @@
 // If a draw's p or its point changes while the fresh bytes repeat, two signcryptions give away the
-// key. So all is checked when a table is taken. Flash may go bad later too, and then a point is off
-// the curve, or the sum of the scalars has changed.
+// key. So all is checked when a table is taken. Flash may go bad later too, so a draw, which reads
+// every entry anyway, compares their checksum with the one from then.
 #include "table.h"
 
 #include "../progress.h"
 #include "element.h"
-#include "modular.h"
 #include "secret_kernels.h"
 
 namespace csprop {
@@ -40,41 +39,37 @@ bool isWhole(const AqTable& table) {
 
 }  // namespace
 
-// The scalars are read first, so that the full check vouches for what they were.
+// The columns are read first, so that the full check vouches for what they were.
 bool CheckedTable::take(const AqTable& table) {
   table_ = table;
   const uint8_t anyDigits[kBuckets / 2] = {};
-  Element unused;
-  checksumOfScalars_ = readScalars(unused, anyDigits);
+  for (size_t number = 0; number < numbersInBucket(table); number++) {
+    reportProgress();
+    TableColumn column(*this, static_cast<uint8_t>(number), anyDigits);
+    for (uint8_t bucket = 0; bucket < kBuckets; bucket++) {
+      Element unused;
+      column.next(unused);
+    }
+    checksums_[number] = column.checksum_;
+  }
   if (!isWhole(table)) {
     *this = {};
   }
   return isSet();
 }
 
-uint32_t CheckedTable::choose(Element& out, uint8_t bucket, uint8_t number,
-                              const uint8_t* digits) const {
-  const uint8_t pair = digits[bucket / 2];
-  const auto digit = static_cast<uint8_t>(bucket % 2 == 0 ? pair >> 4 : pair & 15);
-  const size_t before = bucket % kBucketsInPart * numbersInBucket(table_) + number;
-  const FlashAddress part = table_.part(bucket / kBucketsInPart);
-  return csprop_choose(out.words, wordsOn(part, before * kWords * kBucketSize), digit);
+void TableColumn::next(Element& out) {
+  const uint8_t pair = digits_[bucket_ / 2];
+  const auto digit = static_cast<uint8_t>(bucket_ % 2 == 0 ? pair >> 4 : pair & 15);
+  const size_t before = bucket_ % kBucketsInPart * numbersInBucket(table_.table_) + number_;
+  const FlashAddress part = table_.table_.part(bucket_ / kBucketsInPart);
+  const FlashAddress rows = wordsOn(part, before * kWords * kBucketSize);
+  checksum_ = mix(checksum_, csprop_choose(out.words, rows, digit));
+  bucket_++;
 }
 
-bool CheckedTable::addUpScalars(Element& out, const uint8_t* digits) const {
-  const uint32_t checksum = readScalars(out, digits);
-  return reveal(maskOfSame(&checksum, &checksumOfScalars_, sizeof checksum));
-}
-
-uint32_t CheckedTable::readScalars(Element& total, const uint8_t* digits) const {
-  total = {};
-  uint32_t checksum = 1;
-  for (uint8_t bucket = 0; bucket < kBuckets; bucket++) {
-    Element entry;
-    checksum = mix(checksum, choose(entry, bucket, kScalarAt, digits));
-    addScalars(total, total, entry);
-  }
-  return checksum;
+bool TableColumn::isUnchanged() const {
+  return reveal(maskOfSame(&checksum_, &table_.checksums_[number_], sizeof checksum_));
 }
 
 }  // namespace aq

@@ -55,9 +55,10 @@ struct Element;
 constexpr uint8_t kScalarAt = 0;
 constexpr uint8_t kGeneratorAt = 1;
 constexpr uint8_t kKeyAt = 3;
+constexpr uint8_t kMostNumbers = 5;
 
 inline size_t numbersInBucket(const AqTable& table) {
-  return table.receiver == nullptr ? kKeyAt : kKeyAt + 2;
+  return table.receiver == nullptr ? kKeyAt : kMostNumbers;
 }
 
 // A table that was whole when it was last read, or none for `CheckedTable{}`.
@@ -69,18 +70,33 @@ class CheckedTable {
   bool isSet() const { return table_.part != nullptr; }
   const uint8_t* receiver() const { return table_.receiver; }
 
-  // Reads one number of the entry that `digits` choose in a bucket. They have 4 bits for each
-  // bucket. Returns a checksum of that number in all the bucket's entries.
-  uint32_t choose(Element& out, uint8_t bucket, uint8_t number, const uint8_t* digits) const;
-
-  // Adds up the p that `digits` choose, and tells whether every p is still what it was.
-  bool addUpScalars(Element& out, const uint8_t* digits) const;
-
  private:
-  uint32_t readScalars(Element& total, const uint8_t* digits) const;
+  friend class TableColumn;
 
   AqTable table_ = {};
-  uint32_t checksumOfScalars_ = 0;
+  uint32_t checksums_[kMostNumbers] = {};  // Of each column.
+};
+
+// Reads one number, such as p, from each bucket in turn.
+class TableColumn {
+ public:
+  // `digits` has 4 bits for each bucket, which choose its entry. It must outlive the column.
+  TableColumn(const CheckedTable& table, uint8_t number, const uint8_t* digits)
+      : table_(table), digits_(digits), number_(number) {}
+
+  void next(Element& out);
+
+  // After the last bucket, tells whether all the entries still had their checksum.
+  bool isUnchanged() const;
+
+ private:
+  friend class CheckedTable;
+
+  const CheckedTable& table_;
+  const uint8_t* digits_;
+  const uint8_t number_;
+  uint8_t bucket_ = 0;
+  uint32_t checksum_ = 1;
 };
 
 }  // namespace aq

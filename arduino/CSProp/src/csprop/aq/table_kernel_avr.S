@@ -13,25 +13,35 @@
         sbc     2+.Li, 2+.Li
 .endm
 
-/* Only the sum touches the carry, which so passes from its top byte to its lowest. */
-.macro take_byte byte, sum
+/* Word .Li of a row goes under its mask into r18-r21, and whole into the checksum in r22-r25. It
+   meets those one byte further on than the last word did, which rotates the checksum for free. */
+.macro take_byte index, addition
         .if     .Li
         elpm    r0, Z+
-        adc     \sum, r0
+        \addition 22+((\index+.Li)&3), r0
         and     r0, 2+.Li
-        or      \byte, r0
+        or      18+\index, r0
         .else
-        elpm    \byte, Z+
-        adc     \sum, \byte
-        and     \byte, r2
+        elpm    18+\index, Z+
+        \addition 22+\index, 18+\index
+        and     18+\index, r2
         .endif
 .endm
 
+/* Every fourth word would meet the same bytes again, so the checksum first turns by one bit. */
 .macro take_entry
-        take_byte r20, r19
-        take_byte r21, r28
-        take_byte r22, r24
-        take_byte r23, r25
+        .if     .Li&3
+        take_byte 0, add
+        .else
+        lsl     r22
+        rol     r23
+        rol     r24
+        rol     r25
+        take_byte 0, adc
+        .endif
+        take_byte 1, adc
+        take_byte 2, adc
+        take_byte 3, adc
 .endm
 
 function csprop_choose
@@ -41,21 +51,14 @@ function csprop_choose
         movw    r30, r20
         out     FLASH_PAGE, r22
         each    16, make_mask
-        .irp    sum, r19, r28, r24, r25
-        sub     \sum, \sum
-        .endr
-        ldi     r18, 8
+        each    4, clr 22+.Li
+        ldi     r28, 8
 1:      each    16, take_entry
-        each    4, st X+, 20+.Li
-        dec     r18
+        each    4, st X+, 18+.Li
+        dec     r28
         breq    2f
         rjmp    1b
 2:      out     FLASH_PAGE, r1
-        .irp    sum, r19, r28, r24, r25
-        adc     \sum, r1
-        .endr
-        mov     r22, r19
-        mov     r23, r28
         pop     r28
         each    16, pop 17-.Li
         ret

@@ -139,6 +139,25 @@ class AqArithmeticTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void theChecksumOfABucketCoversEachWordAndItsPlaceButNotTheChoice(AqBuild build)
+      throws IOException {
+    try (AqBoard board = build.start()) {
+      for (int row = 0; row < 8; row++) {
+        List<BigInteger> checksums = new ArrayList<>();
+        for (int entry = 0; entry < 16; entry++) {
+          List<BigInteger> hit = board.driver().numbers("choose", 16 * row + entry, entry);
+          assertThat(hit.get(1)).isEqualTo(BigInteger.valueOf(0x12345679).shiftLeft(32 * row));
+          assertThat(board.driver().numbers("choose", 16 * row + entry, 15 - entry))
+              .containsExactly(hit.get(0), ZERO);
+          checksums.add(hit.get(0));
+        }
+        assertThat(checksums).doesNotContain(ZERO).doesNotHaveDuplicates();
+      }
+    }
+  }
+
   private static void assertTag(AqBoard board, byte[] key, byte[] text) {
     byte[] padded = Arrays.copyOf(text, (text.length + 15) / 16 * 16 + 16);
     Pack.longToLittleEndian(text.length, padded, padded.length - 8);

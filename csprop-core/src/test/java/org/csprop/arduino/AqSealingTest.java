@@ -122,6 +122,9 @@ class AqSealingTest {
     "signcryption, designated, ERASED, 0",
     "signcryption, designated, FLIPPED, 0",
     "signcryption, designated, FLIPPED, 40447",
+    "signcryption, designated, SWAPPED, 0",
+    "signcryption, designated, SWAPPED, 3",
+    "ecies, designated, SWAPPED, 1",
     "signcryption, designated, ERASED, 4"
   })
   void aDrawThatLaterDamageSpoilsIsRefused(
@@ -136,7 +139,7 @@ class AqSealingTest {
   /** With the count lost, a second signcryption from other scalars could give away the key. */
   @ParameterizedTest
   @EnumSource
-  void everyKernelNoticesScalarsThatChangeAfterTheTablesCheck(AqBuild build) throws Exception {
+  void everyKernelNoticesAChangeAfterTheTablesCheck(AqBuild build) throws Exception {
     try (AqBoard board = build.start().as(ALICE).with(BOB)) {
       board.call("table", "designated").ok();
       board.restart(new byte[16]);
