@@ -239,13 +239,13 @@ public final class ConfigArguments implements IParameterPreprocessor {
       throw setting.mistake("'" + setting.name + "' needs a value, " + option.paramLabel());
     }
     if (List.of(option.auxiliaryTypes()).contains(Path.class)) {
+      // After a colon other than a drive's may come a password, which must not be tidied or shown.
+      String path = value.replaceFirst("(?<=..):.*", ":");
+      String rest = value.substring(path.length());
       try {
-        // What follows a colon may be a password, whose slashes a Path would tidy away.
-        String path = value.replaceFirst(":.*", ":");
-        String rest = value.substring(path.length());
         return List.of(value.equals("-") ? value : setting.file.resolveSibling(path) + rest);
       } catch (InvalidPathException e) {
-        throw setting.mistake("'" + value + "' is not a path");
+        throw setting.mistake("'" + path + "' is not a path");
       }
     }
     boolean isList = option.arity().max() > 1 || !option.splitRegex().isEmpty();

@@ -2,6 +2,7 @@ package org.csprop.tls.cli;
 
 import java.io.Console;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -9,9 +10,11 @@ import org.csprop.cli.config.BadValue;
 import org.csprop.ops.Printable;
 import org.csprop.tls.device.PropagatingSocketFactory;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
 
 /** The device's own certificate and key, named as for curl. */
 final class ClientKeyOptions {
@@ -21,6 +24,7 @@ final class ClientKeyOptions {
   @Option(
       names = "--cert",
       paramLabel = "FILE[:PASSWORD]",
+      converter = FileAndPassword.class,
       description = "The client's certificate chain, or a PKCS#12 file with its key too.")
   @Nullable Path certificate;
 
@@ -43,6 +47,22 @@ final class ClientKeyOptions {
           "For an encrypted key or a PKCS#12 file (default: ask on the terminal). Other users can"
               + " see a command line, so prefer a config file.")
   @Nullable String password;
+
+  /** A password may have characters that no path can, and no message may show it. */
+  static final class FileAndPassword implements ITypeConverter<Path> {
+    @Override
+    public Path convert(String text) {
+      try {
+        return Path.of(text);
+      } catch (InvalidPathException whole) {
+        try {
+          return Path.of(text.replaceFirst("(?s):.*", ":"));
+        } catch (InvalidPathException name) {
+          throw new TypeConversionException("the file's name is not a path");
+        }
+      }
+    }
+  }
 
   void addTo(PropagatingSocketFactory.Builder builder) {
     if (certificate == null) {

@@ -71,6 +71,20 @@ class KeyFilesTest {
     }
   }
 
+  /** No path has a NUL. In the C locale, none has a letter outside ASCII either. */
+  @Test
+  void aPasswordThatNoPathCouldHoldIsNotShown() throws Exception {
+    lock("ec", "pkcs12 -export -in c.pem -inkey c.key", PASSWORD);
+    try (RealServer server = demanding()) {
+      assertThat(get(server, "--cert", dir.resolve("locked") + ":secret\0").err())
+          .contains("is wrong")
+          .doesNotContain("secret");
+      assertThat(get(server, "--cert", "lo\0cked:secret").err())
+          .contains("not a path")
+          .doesNotContain("secret");
+    }
+  }
+
   @Test
   void whatTheCaRevokesIsRefusedByGetAndByOpenssl() throws Exception {
     Path ca = dir.resolve("pki");
