@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SNIHostName;
@@ -188,6 +189,26 @@ class ApplicationsTest {
         SSLSocket socket = (SSLSocket) factory.createSocket("localhost", origin.port())) {
       assertThatThrownBy(socket::startHandshake).hasRootCauseMessage("not this suite");
       assertThatThrownBy(() -> socket.getOutputStream().write(1)).isInstanceOf(IOException.class);
+      assertThat(socket.getSession().getCipherSuite()).isEqualTo("SSL_NULL_WITH_NULL_NULL");
+    }
+  }
+
+  @Test
+  void aListenerMayReadItsSocketsSessionButSendNothing() throws Exception {
+    AtomicReference<SSLSocket> own = new AtomicReference<>();
+    AtomicReference<String> suite = new AtomicReference<>();
+    device.onHandshake(
+        report -> {
+          suite.set(own.get().getSession().getCipherSuite());
+          assertThatThrownBy(() -> own.get().getOutputStream().write(1))
+              .hasMessageContaining("callback");
+        });
+    try (ScriptedOrigin origin = new ScriptedOrigin(PKI.server());
+        PropagatingSocketFactory factory = device.build();
+        SSLSocket socket = (SSLSocket) factory.createSocket("localhost", origin.port())) {
+      own.set(socket);
+      socket.startHandshake();
+      assertThat(suite.get()).startsWith("TLS_").isEqualTo(socket.getSession().getCipherSuite());
     }
   }
 

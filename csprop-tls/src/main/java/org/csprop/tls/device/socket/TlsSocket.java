@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.HandshakeCompletedEvent;
 import javax.net.ssl.HandshakeCompletedListener;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.X509KeyManager;
@@ -134,6 +135,9 @@ public final class TlsSocket extends LayeredSocket implements Caller {
     if (protocol != null) {
       return protocol;
     }
+    if (Thread.holdsLock(handshakeLock)) {
+      throw new SSLException("a callback of the handshake cannot use the connection");
+    }
     synchronized (handshakeLock) {
       if (failure != null) {
         throw failure;
@@ -145,6 +149,7 @@ public final class TlsSocket extends LayeredSocket implements Caller {
         return established != null ? established : handshake();
       } catch (IOException e) {
         failure = e;
+        session = null;
         close();
         throw e;
       }
@@ -167,8 +172,8 @@ public final class TlsSocket extends LayeredSocket implements Caller {
       }
       throw handshake.explain(e);
     }
-    handshake.report(result);
     session = result;
+    handshake.report(result);
     established = protocol;
     listeners.forEach(each -> each.handshakeCompleted(new HandshakeCompletedEvent(this, result)));
     return protocol;
