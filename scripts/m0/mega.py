@@ -56,6 +56,7 @@ PLANS = {
     "avr-signcrypt-open": Plan("open_signcrypt.peer", "seal_signcrypt.dbpv"),
     "avr-fixed": Plan("fixed.plain", "fixed.peer"),
     "avr-begin": Plan("begin.plain"),
+    "avr-begin-table": Plan("begin.dbpv"),
     "avr-ecdsa-p256-portable": Plan("ecdsa.plain.portable"),
     "avr-ecdsa-p256": Plan("ecdsa.plain", "", "avr-ecdsa-p256-portable"),
 }
