@@ -98,16 +98,19 @@ struct LoneWord {
   uint32_t after[127];
 };
 
-const LoneWord kLoneWord CSPROP_TABLE_SECTION = {{}, 0x12345679, {}};
+const LoneWord kLoneWord CSPROP_TABLE_SECTION = {{}, 0x80000001, {}};
 
-// Takes a place and a choice, for rows that are zero but at that place. Answers their checksum, and
-// then the number that was chosen.
+// Takes a place and a choice, for rows that are zero but at that place. Answers the two halves of
+// their checksum, and the number that was chosen.
 void choose(FieldReader& in, FieldWriter& out) {
   const auto skipped = static_cast<size_t>(127 - in.number());
   const auto rows = csprop::detail::wordsOn(CSPROP_TABLE_ADDRESS(kLoneWord.before), skipped);
   Element chosen;
-  csprop::detail::store32(out.add(4).data,
-                          csprop_choose(chosen.words, rows, static_cast<uint8_t>(in.number())));
+  uint32_t checksum[2] = {};
+  csprop_choose(chosen.words, rows, static_cast<uint8_t>(in.number()), checksum);
+  for (const uint32_t half : checksum) {
+    csprop::detail::store32(out.add(4).data, half);
+  }
   answer(out, chosen);
 }
 

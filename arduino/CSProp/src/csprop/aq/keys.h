@@ -86,7 +86,7 @@ class AqPeer {
 };
 
 // This node's key and one peer's. It holds copies, and wipes them when it is destroyed.
-// RAM: 264 bytes.
+// RAM: 284 bytes.
 class AqPairing : detail::Uncopyable {
  public:
   AqPairing() = default;

@@ -8,21 +8,24 @@ __attribute__((weak)) uint8_t csprop_reveal(uint8_t verdict) { return verdict; }
 
 #if !defined(CSPROP_AVR) || !defined(__AVR_HAVE_ELPMX__)
 
-uint32_t csprop_choose(uint32_t* out, csprop::detail::FlashAddress rows, uint8_t choice) {
+void csprop_choose(uint32_t* out, csprop::detail::FlashAddress rows, uint8_t choice,
+                   uint32_t checksum[2]) {
+  const auto addWithCarryRound = [](uint32_t& to, uint32_t word) {
+    const uint64_t sum = static_cast<uint64_t>(to) + word;
+    to = static_cast<uint32_t>(sum + (sum >> 32));
+  };
   Element chosen = {};
-  uint32_t sum = 0;
   for (uint8_t entry = 0; entry < csprop::detail::kBucketSize; entry++) {
     const uint32_t mask = csprop::detail::aq::maskOfEqual(entry, choice);
     for (size_t i = 0; i < kWords; i++) {
       const uint32_t word =
           CSPROP_READ_TABLE(csprop::detail::wordsOn(rows, i * csprop::detail::kBucketSize + entry));
       chosen.words[i] |= word & mask;
-      sum = (sum << 1 | sum >> 31) + word;
+      addWithCarryRound(checksum[0], word);
+      addWithCarryRound(checksum[1], checksum[0]);
     }
-    sum = sum << 1 | sum >> 31;  // Or every fourth entry would have the same weights.
   }
   memcpy(out, chosen.words, sizeof chosen);
-  return sum;
 }
 
 #endif

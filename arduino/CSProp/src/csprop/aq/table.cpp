@@ -50,7 +50,7 @@ bool CheckedTable::take(const AqTable& table) {
       Element unused;
       column.next(unused);
     }
-    checksums_[number] = column.checksum_;
+    memcpy(checksums_[number], column.checksum_, sizeof column.checksum_);
   }
   if (!isWhole(table)) {
     *this = {};
@@ -64,12 +64,12 @@ void TableColumn::next(Element& out) {
   const size_t before = bucket_ % kBucketsInPart * numbersInBucket(table_.table_) + number_;
   const FlashAddress part = table_.table_.part(bucket_ / kBucketsInPart);
   const FlashAddress rows = wordsOn(part, before * kWords * kBucketSize);
-  checksum_ = mix(checksum_, csprop_choose(out.words, rows, digit));
+  csprop_choose(out.words, rows, digit, checksum_);
   bucket_++;
 }
 
 bool TableColumn::isUnchanged() const {
-  return reveal(maskOfSame(&checksum_, &table_.checksums_[number_], sizeof checksum_));
+  return reveal(maskOfSame(checksum_, table_.checksums_[number_], sizeof checksum_));
 }
 
 }  // namespace aq

@@ -74,7 +74,7 @@ class CheckedTable {
   friend class TableColumn;
 
   AqTable table_ = {};
-  uint32_t checksums_[kMostNumbers] = {};  // Of each column.
+  uint32_t checksums_[kMostNumbers][2] = {};  // Of each column.
 };
 
 // Reads one number, such as p, from each bucket in turn.
@@ -96,7 +96,7 @@ class TableColumn {
   const uint8_t* digits_;
   const uint8_t number_;
   uint8_t bucket_ = 0;
-  uint32_t checksum_ = 1;
+  uint32_t checksum_[2] = {};
 };
 
 }  // namespace aq

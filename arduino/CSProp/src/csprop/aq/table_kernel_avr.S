@@ -13,54 +13,64 @@
         sbc     2+.Li, 2+.Li
 .endm
 
-/* Word .Li of a row goes under its mask into r18-r21, and whole into the checksum in r22-r25. It
-   meets those one byte further on than the last word did, which rotates the checksum for free. */
-.macro take_byte index, addition
+/* Word .Li of a row goes under its mask into r18-r21, and whole into the sum in r22-r25. That goes
+   into the sum of sums in r26-r29. Nothing else touches the carry, so each sum takes the other's.
+   That finds any one flipped bit, and all but about one in 100,000 pairs in a bucket. */
+.macro take_entry
+        .irp    byte, 0, 1, 2, 3
         .if     .Li
         elpm    r0, Z+
-        \addition 22+((\index+.Li)&3), r0
+        adc     22+\byte, r0
         and     r0, 2+.Li
-        or      18+\index, r0
+        or      18+\byte, r0
         .else
-        elpm    18+\index, Z+
-        \addition 22+\index, 18+\index
-        and     18+\index, r2
+        elpm    18+\byte, Z+
+        adc     22+\byte, 18+\byte
+        and     18+\byte, r2
         .endif
+        .endr
+        .irp    byte, 0, 1, 2, 3
+        adc     26+\byte, 22+\byte
+        .endr
 .endm
 
-/* Every fourth word would meet the same bytes again, so the checksum first turns by one bit. */
-.macro take_entry
-        .if     .Li&3
-        take_byte 0, add
-        .else
-        lsl     r22
-        rol     r23
-        rol     r24
-        rol     r25
-        take_byte 0, adc
-        .endif
-        take_byte 1, adc
-        take_byte 2, adc
-        take_byte 3, adc
-.endm
-
+/* No register is left for `out`, so it waits on the stack, and the chosen words above it. */
 function csprop_choose
-        each    16, push 2+.Li
         push    r28
-        movw    r26, r24
-        movw    r30, r20
+        push    r29
+        each    16, push 2+.Li
+        push    r25
+        push    r24
         out     FLASH_PAGE, r22
+        movw    r30, r16
+        each    8, ld 22+.Li, Z+
+        movw    r30, r20
         each    16, make_mask
-        each    4, clr 22+.Li
-        ldi     r28, 8
+        ldi     r18, 8
+        mov     r1, r18
+        clc
 1:      each    16, take_entry
-        each    4, st X+, 18+.Li
-        dec     r28
+        each    4, push 18+.Li
+        dec     r1
         breq    2f
         rjmp    1b
 2:      out     FLASH_PAGE, r1
-        pop     r28
+        in      r30, STACK_LOW
+        in      r31, STACK_HIGH
+        ldd     r18, Z+33
+        ldd     r19, Z+34
+        movw    r30, r18
+        adiw    r30, 32
+        .rept   32
+        pop     r0
+        st      -Z, r0
+        .endr
+        each    2, pop r0
         each    16, pop 17-.Li
+        movw    r30, r16
+        each    8, st Z+, 22+.Li
+        pop     r29
+        pop     r28
         ret
 
 #endif

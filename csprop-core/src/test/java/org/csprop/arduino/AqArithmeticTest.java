@@ -144,17 +144,19 @@ class AqArithmeticTest {
   void theChecksumOfABucketCoversEachWordAndItsPlaceButNotTheChoice(AqBuild build)
       throws IOException {
     try (AqBoard board = build.start()) {
-      for (int row = 0; row < 8; row++) {
-        List<BigInteger> checksums = new ArrayList<>();
-        for (int entry = 0; entry < 16; entry++) {
-          List<BigInteger> hit = board.driver().numbers("choose", 16 * row + entry, entry);
-          assertThat(hit.get(1)).isEqualTo(BigInteger.valueOf(0x12345679).shiftLeft(32 * row));
-          assertThat(board.driver().numbers("choose", 16 * row + entry, 15 - entry))
-              .containsExactly(hit.get(0), ZERO);
-          checksums.add(hit.get(0));
-        }
-        assertThat(checksums).doesNotContain(ZERO).doesNotHaveDuplicates();
+      List<BigInteger> sumsOfSums = new ArrayList<>();
+      for (int place = 0; place < 128; place++) {
+        List<BigInteger> hit = board.driver().numbers("choose", place, place % 16);
+        BigInteger word = BigInteger.valueOf(0x80000001L);
+        assertThat(hit.get(0))
+            .as("the sum, with its carries")
+            .isBetween(word, word.add(BigInteger.valueOf(128)));
+        assertThat(hit.get(2)).isEqualTo(word.shiftLeft(32 * (place / 16)));
+        assertThat(board.driver().numbers("choose", place, 15 - place % 16))
+            .containsExactly(hit.get(0), hit.get(1), ZERO);
+        sumsOfSums.add(hit.get(1));
       }
+      assertThat(sumsOfSums).doesNotContain(ZERO).doesNotHaveDuplicates();
     }
   }
 
