@@ -1,5 +1,6 @@
 package org.csprop.cli.config;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -240,7 +241,7 @@ public final class ConfigArguments implements IParameterPreprocessor {
     }
     if (List.of(option.auxiliaryTypes()).contains(Path.class)) {
       // After a colon other than a drive's may come a password, which must not be tidied or shown.
-      String path = value.replaceFirst("(?<=..):.*", ":");
+      String path = value.replaceFirst(File.separatorChar == '/' ? ":.*" : "(?<=..):.*", ":");
       String rest = value.substring(path.length());
       try {
         return List.of(value.equals("-") ? value : setting.file.resolveSibling(path) + rest);

@@ -1,11 +1,13 @@
 package org.csprop.tls.cli;
 
 import java.io.Console;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.csprop.cli.config.BadValue;
 import org.csprop.ops.Printable;
 import org.csprop.tls.device.PropagatingSocketFactory;
@@ -87,18 +89,21 @@ final class ClientKeyOptions {
     return BadValue.check(option, file, path -> new ClientKeyFile(path, () -> password(path)));
   }
 
-  /** A file whose own name has a colon is taken whole. */
+  /** The password follows the name of a file, which may have colons of its own. */
   private Path takePasswordFrom(Path named) {
-    String text = named.toString();
-    int colon = text.indexOf(':');
-    if (colon < 0 || Files.exists(named)) {
+    if (!named.toString().contains(":") || Files.exists(named)) {
       return named;
     }
     // A path drops doubled and final slashes, which a password may have.
     List<String> typed = spec.findOption("--cert").originalStringValues();
-    String whole = typed.isEmpty() ? text : typed.get(typed.size() - 1);
-    password = whole.substring(whole.indexOf(':') + 1);
-    return Path.of(text.substring(0, colon));
+    String whole = typed.isEmpty() ? named.toString() : typed.get(typed.size() - 1);
+    int colon =
+        IntStream.range(0, whole.length())
+            .filter(at -> whole.charAt(at) == ':' && new File(whole.substring(0, at)).isFile())
+            .findFirst()
+            .orElse(whole.indexOf(':'));
+    password = whole.substring(colon + 1);
+    return Path.of(whole.substring(0, colon));
   }
 
   @SuppressWarnings("SystemConsoleNull") // Where it is not null with no terminal, it reads stdin.

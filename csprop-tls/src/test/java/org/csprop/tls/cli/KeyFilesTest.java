@@ -71,6 +71,17 @@ class KeyFilesTest {
     }
   }
 
+  @Test
+  void aPasswordIsFoundAfterAOneLetterNameInADirectoryWithAColon() throws Exception {
+    lock("ec", "pkcs12 -export -in c.pem -inkey c.key", PASSWORD);
+    Path folder = Files.createDirectory(dir.resolve("a:b"));
+    Files.move(dir.resolve("locked"), folder.resolve("c"));
+    Path config = Files.writeString(folder.resolve("get.conf"), "cert = c:" + PASSWORD);
+    try (RealServer server = demanding()) {
+      get(server, "--config", config).ok();
+    }
+  }
+
   /** No path has a NUL. In the C locale, none has a letter outside ASCII either. */
   @Test
   void aPasswordThatNoPathCouldHoldIsNotShown() throws Exception {

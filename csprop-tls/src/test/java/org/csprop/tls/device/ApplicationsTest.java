@@ -194,6 +194,21 @@ class ApplicationsTest {
   }
 
   @Test
+  void anErrorInAListenerClosesTheSocket() throws Exception {
+    device.onHandshake(
+        report -> {
+          throw new NoClassDefFoundError();
+        });
+    try (ScriptedOrigin origin = new ScriptedOrigin(PKI.server());
+        PropagatingSocketFactory factory = device.build();
+        SSLSocket socket = (SSLSocket) factory.createSocket("localhost", origin.port())) {
+      assertThatThrownBy(socket::startHandshake).isInstanceOf(NoClassDefFoundError.class);
+      assertThatThrownBy(socket::startHandshake).hasMessage("Socket is closed");
+      assertThat(socket.getSession().getCipherSuite()).isEqualTo("SSL_NULL_WITH_NULL_NULL");
+    }
+  }
+
+  @Test
   void aListenerMayReadItsSocketsSessionButSendNothing() throws Exception {
     AtomicReference<SSLSocket> own = new AtomicReference<>();
     AtomicReference<String> suite = new AtomicReference<>();

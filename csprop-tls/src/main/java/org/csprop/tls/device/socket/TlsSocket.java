@@ -149,11 +149,18 @@ public final class TlsSocket extends LayeredSocket implements Caller {
         return established != null ? established : handshake();
       } catch (IOException e) {
         failure = e;
-        session = null;
-        close();
+        abandon();
+        throw e;
+      } catch (RuntimeException | Error e) {
+        abandon();
         throw e;
       }
     }
+  }
+
+  private void abandon() throws IOException {
+    session = null;
+    close();
   }
 
   private Protocol handshake() throws IOException {
