@@ -68,7 +68,8 @@ is_whole() {
 }
 
 # Stores the jar's classes as the JVM holds them in memory. A lock that is left behind says that
-# this is under way or has failed, and holds off other attempts for an hour.
+# this is under way or has failed, and holds off other attempts for an hour. Archives over 30
+# days old go. Java 17 stores only its own classes if the jar's path has a space.
 make_archive() {
   find "$cache" -maxdepth 1 -name "$name-[0-9]*.jsa*" \
     \( -mtime +30 -o -mmin +60 ! -name '*.jsa' ! -name '*.sum' \) -delete

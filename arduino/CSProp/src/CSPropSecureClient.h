@@ -9,7 +9,9 @@
 
 namespace csprop {
 
-// The least memory of a SecureClient. What it has beyond that lets it take longer records.
+// The least memory of a SecureClient, which holds TLS records of about 7,200 bytes. The client asks
+// for records of 512. If the origin ignores that and errorCode() is BR_ERR_TOO_LARGE, give it up to
+// 9.5 KB more.
 constexpr size_t kSecureClientMemory =
     detail::TlsSession::kFixedSize + 5 + detail::TlsSession::kReadSize + detail::kFallbackSize + 8;
 
@@ -91,7 +93,7 @@ class SecureClient final : public Client {
   int errorCode() const { return session_.error(); }
 
   // The rest is as Client describes. read() and available() never wait, and see one record at a
-  // time.
+  // time. After a failed write, it counts as connected until stop(), or the last record is read.
   int connect(const char* name, uint16_t port) override {
     const char* failure = prepare(name);
     if (failure == nullptr) {

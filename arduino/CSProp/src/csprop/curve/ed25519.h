@@ -6,7 +6,8 @@
 namespace csprop {
 
 // Verifies an Ed25519 signature of 64 bytes, by RFC 8032, under a key of 32. There is no proof for
-// it. It returns ok only if the key signed the message.
+// it. It returns ok only if the key signed the message. As the Java code does, it refuses a key of
+// small order, and uses the equation with the cofactor.
 //
 // RAM: 2,300 bytes of stack.
 CSPROP_MUST_USE Status verifyEd25519(Bytes key, Bytes message, Bytes signature);

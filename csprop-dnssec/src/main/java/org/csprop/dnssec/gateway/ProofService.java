@@ -19,7 +19,12 @@ final class ProofService {
   ProofService(long maxBytes, ProofQueue queue, Meters meters) {
     this.queue = queue;
     Function<String, LongAdder> counters =
-        how -> meters.counter("dns_proofs", "Proofs wanted, by how they were met.", "result", how);
+        how ->
+            meters.counter(
+                "dns_proofs",
+                "Proofs wanted for replies that were not cached. A busy gateway sheds them.",
+                "result",
+                how);
     caches = maxBytes > 0;
     cache = new ProofCache(maxBytes, counters);
     shed = counters.apply("shed");

@@ -63,7 +63,8 @@ final class Dispatcher {
     this.cache = cache;
     this.nanoTime = nanoTime;
     stale = new StaleReplies(cache, nanoTime);
-    String help = "Queries of allowed clients, by where the reply came from.";
+    String help =
+        "Queries of allowed clients. A worker makes a reply afresh, and a merged query shares one.";
     cached = meters.counter("dns_queries", help, "source", "cache");
     merged = meters.counter("dns_queries", help, "source", "merged");
     worked = meters.counter("dns_queries", help, "source", "worker");

@@ -36,7 +36,12 @@ final class LookupMetrics {
     errors = new LogRation(LOG::warn, nanoTime);
     for (Verdict status : Verdict.values()) {
       lookups.put(
-          status, meters.counter("lookups", "Lookups, by verdict.", "status", status.toString()));
+          status,
+          meters.counter(
+              "lookups",
+              "Lookups that no cached reply met, by verdict.",
+              "status",
+              status.toString()));
     }
     for (Proof state : Proof.values()) {
       String help = "Signatures accepted, by what became of the proof.";
