@@ -45,7 +45,7 @@ endif()
 install(FILES ../docs/linux.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/csprop-linux)
 
 add_executable(resolve-names EXCLUDE_FROM_ALL test/resolve_names.cpp)
-target_link_libraries(resolve-names PRIVATE -pthread)
+target_link_libraries(resolve-names PRIVATE -pthread ${CMAKE_DL_LIBS})
 if(HAS_GLIBC)
   add_library(strict_calls MODULE EXCLUDE_FROM_ALL test/strict_calls.cpp)
   add_dependencies(resolve-names strict_calls)

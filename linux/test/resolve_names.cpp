@@ -1,5 +1,6 @@
 // Resolves names through the C library, for the tests and the benchmark.
 #include <arpa/inet.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
 #include <netdb.h>
@@ -57,6 +58,14 @@ Outcome byAddressInfo(const char* name, int family) {
   return outcome;
 }
 
+Outcome addressesOf(const hostent& entry) {
+  Outcome outcome = {0, 0, "found"};
+  for (size_t i = 0; entry.h_addr_list[i] != nullptr; i++) {
+    outcome.add(entry.h_addr_list[i], 4);
+  }
+  return outcome;
+}
+
 // ThreadSanitizer does not look inside getaddrinfo, but it does here. The buffer starts too small,
 // and at an odd address.
 Outcome byHostEntry(const char* name) {
@@ -69,9 +78,8 @@ Outcome byHostEntry(const char* name) {
     if (gethostbyname_r(name, &entry, buffer + 1, size, &found, &error) != ERANGE) {
       outcome.error = error == TRY_AGAIN ? "failed" : "absent";
     }
-    for (size_t i = 0; found != nullptr && found->h_addr_list[i] != nullptr; i++) {
-      outcome.add(found->h_addr_list[i], 4);
-      outcome.error = "found";
+    if (found != nullptr) {
+      outcome = addressesOf(*found);
     }
     free(buffer);
   }
@@ -91,10 +99,21 @@ void* resolveAll(void* /*unused*/) {
   return nullptr;
 }
 
+// It calls the module itself, since another thread may have held a lock of glibc's resolver.
 bool resolveInChild() {
+  using EntryPoint = int (*)(const char*, hostent*, char*, size_t, int*, int*);
+  const auto resolve = reinterpret_cast<EntryPoint>(
+      dlsym(dlopen("libnss_csprop.so.2", RTLD_NOW), "_nss_csprop_gethostbyname_r"));
   const pid_t child = fork();
   if (child == 0) {
-    print(*names, byHostEntry(*names));
+    hostent entry = {};
+    char buffer[1024];
+    int errors[2] = {};
+    Outcome outcome = {0, 0, "failed"};
+    if (resolve(*names, &entry, buffer, sizeof buffer, errors, errors + 1) == 1) {
+      outcome = addressesOf(entry);
+    }
+    print(*names, outcome);
     _exit(0);
   }
   int status = 1;

@@ -118,8 +118,9 @@ class NssModuleTest {
     }
   }
 
+  /** A sanitizer's own allocator can be left locked by a fork among threads. */
   @ParameterizedTest
-  @CsvSource({"ASAN, forks", "TSAN, threads", "RELEASE, forks", "ARMHF, threads"})
+  @CsvSource({"ASAN, threads", "TSAN, threads", "RELEASE, forks", "ARMHF, threads"})
   void threadsAndChildrenResolveAtOnce(LinuxBuild build, String mode) {
     machine.gateways[0] =
         zones.lying(answering("mail.p256.com A", Dns.records("mail.p256.com. A 192.0.2.66")));
