@@ -164,6 +164,20 @@ class EngineTest {
   }
 
   @Test
+  void anErrorInAListenerClosesTheEngine() throws Exception {
+    listener =
+        report -> {
+          throw new NoClassDefFoundError();
+        };
+    open(Kind.TLS13, "localhost");
+    assertThatThrownBy(this::settle).isInstanceOf(NoClassDefFoundError.class);
+    assertThat(client.isInboundDone()).isTrue();
+    assertThatThrownBy(() -> client.wrap(ByteBuffer.allocate(5), toServer))
+        .hasMessageContaining("abruptly");
+    assertThat(client.wrap(ByteBuffer.allocate(5), toServer).bytesConsumed()).isZero();
+  }
+
+  @Test
   void aRefusedOriginGetsAnAlertAndNoData() throws Exception {
     open(Kind.TLS13, "bank.example");
     assertThatThrownBy(this::settle)

@@ -220,7 +220,14 @@ final class TlsEngine extends ClientEngine {
       task = Task.DUE;
     } else if (session == null && tls.isConnected()) {
       Session agreed = tls.handshake.finish();
-      tls.handshake.report(agreed);
+      try {
+        tls.handshake.report(agreed);
+      } catch (SSLException e) {
+        throw e;
+      } catch (Throwable e) {
+        fail(new SSLHandshakeException("the handshake's listener ended abruptly"));
+        throw e;
+      }
       session = agreed;
       isFinishUnreported = true;
     }

@@ -151,7 +151,7 @@ public final class TlsSocket extends LayeredSocket implements Caller {
         failure = e;
         abandon();
         throw e;
-      } catch (RuntimeException | Error e) {
+      } catch (Throwable e) {
         abandon();
         throw e;
       }
