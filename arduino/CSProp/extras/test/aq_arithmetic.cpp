@@ -104,7 +104,8 @@ const LoneWord kLoneWord CSPROP_TABLE_SECTION = {{}, 0x80000001, {}};
 // their checksum, and the number that was chosen.
 void choose(FieldReader& in, FieldWriter& out) {
   const auto skipped = static_cast<size_t>(127 - in.number());
-  const auto rows = csprop::detail::wordsOn(CSPROP_TABLE_ADDRESS(kLoneWord.before), skipped);
+  const csprop::detail::FlashAddress rows =
+      csprop::detail::wordsOn(CSPROP_TABLE_ADDRESS(kLoneWord.before), skipped);
   Element chosen;
   uint32_t checksum[2] = {};
   csprop_choose(chosen.words, rows, static_cast<uint8_t>(in.number()), checksum);
